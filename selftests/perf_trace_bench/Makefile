@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0
+CFLAGS += -O2 -Wall -Wextra -Wno-unused-parameter -std=gnu11 -D_GNU_SOURCE= $(KHDR_INCLUDES)
+# For the BPF instruction macros; the headers of the C library come first.
+CFLAGS += -idirafter ../../../include
+LDFLAGS += -static
+LDLIBS += -pthread
+
+# A benchmark: it is installed, and never run as a test.
+TEST_GEN_FILES := perf_trace_bench
+
+include ../lib.mk
+
+$(OUTPUT)/perf_trace_bench: $(wildcard *.[ch])
+	$(LINK.c) $(filter %.c,$^) $(LDLIBS) -o $@

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_BENCH_H
+#define PERF_TRACE_BENCH_H
+
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "../kselftest.h"
+
+/* Cycles and six columns. */
+#define MAX_COUNTERS	7
+#define MAX_ROUNDS	99
+
+struct settings {
+	int cpu;
+	int rounds;
+	int operations;		/* switches or writes in a round */
+	bool icount;		/* a nanosecond is one instruction */
+};
+
+extern struct settings settings;
+extern sig_atomic_t stop_signal;
+
+/* What there is to say beside the present row's figure, or in its place. */
+extern char row_remark[256];
+#define remark(...)		snprintf(row_remark, sizeof(row_remark), __VA_ARGS__)
+
+/* Functions that can fail return 0, or one of these after a remark() on why. */
+enum trouble { UNAVAILABLE = 1, FAILED };
+
+#define unavailable(...)	(remark(__VA_ARGS__), UNAVAILABLE)
+#define failed(...)		(remark(__VA_ARGS__), FAILED)
+
+struct row;
+
+/**
+ * struct recorder - one way to record switches or markers
+ * @start: begins to record
+ * @drain: empties the buffer; returns how many good records were in it
+ * @stop: undoes @start, also one that failed half way
+ */
+struct recorder {
+	int (*start)(const struct row *row);
+	long (*drain)(void);
+	void (*stop)(void);
+};
+
+/* One figure: what to measure, and then what came of it. */
+struct row {
+	const char *name;
+	const char *title;
+	int (*measure)(struct row *row);
+	const struct recorder *recorder;
+	int counters;
+	int tasks;
+	bool no_record_cmd;
+
+	bool done;
+	int trouble;
+	double figure;
+};
+
+/* rows.c; the list ends with a row that has no name. */
+extern struct row rows[];
+
+/* measure.c */
+void run_row(struct row *row);
+uint64_t now_ns(void);
+size_t buffer_bytes(void);
+int measure_switch(struct row *row);
+int measure_switch_after(struct row *row);
+int measure_added(struct row *row);
+int measure_marker(struct row *row);
+int measure_bytes(struct row *row);
+
+/* relay.c */
+int relay_start(int tasks);
+int relay_run(int switches);
+void relay_stop(void);
+
+/* tracefs.c */
+int tracefs_open(const char *path, int flags, int *fd);
+int tracefs_read(const char *path, char *text, size_t size);
+int tracefs_write(const char *path, const char *text);
+int tracefs_change(const char *path, const char *text);
+void tracefs_undo_changes(void);
+const char *in_instance(const char *path);
+const char *in_cpu_buffer(const char *path);
+int instance_create(void);
+void instance_remove(void);
+
+/* ftrace.c */
+extern const struct recorder our_slices, our_markers, sched_switch, trace_marker;
+int write_markers(int count);
+long ftrace_stat(const char *name);
+
+/* counters.c */
+int open_event(struct perf_event_attr *attr, int leader);
+int open_counter(int index, int leader);
+int check_on_pmu(int fd);
+void close_events(void);
+bool clock_counts_instructions(void);
+
+/* perf.c and bpf.c */
+extern const struct recorder perf_by_tracepoint, perf_by_switches, bpf_ringbuf;
+
+/* report.c */
+void print_heading(void);
+void print_row(const struct row *row);
+void print_ratios(void);
+
+#endif

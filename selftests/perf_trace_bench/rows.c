@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The figures, in the order in which they are measured. */
+#include "bench.h"
+
+#define ROW(_name, _title, _measure, _recorder, ...) \
+	{ .name = _name, .title = _title, .measure = _measure, .recorder = _recorder, __VA_ARGS__ }
+
+#define ADDED(_name, _title, _recorder, ...) \
+	ROW(_name, _title, measure_added, _recorder, __VA_ARGS__)
+
+struct row rows[] = {
+	ROW("off", "a whole switch, before our events are on", measure_switch, NULL),
+	ROW("off-again", "a whole switch, after they are off again", measure_switch_after,
+	    &our_slices, .counters = 2),
+
+	ADDED("ours-2", "ours, 2 counters", &our_slices, .counters = 2),
+	ADDED("ours-7", "ours, 7 counters", &our_slices, .counters = 7),
+	ADDED("ours-2-nocmd", "ours, 2 counters, record-cmd off", &our_slices,
+	      .counters = 2, .no_record_cmd = true),
+	ADDED("ours-7-nocmd", "ours, 7 counters, record-cmd off", &our_slices,
+	      .counters = 7, .no_record_cmd = true),
+	ADDED("sched", "sched:sched_switch alone", &sched_switch),
+	ADDED("sched-nocmd", "sched:sched_switch alone, record-cmd off", &sched_switch,
+	      .no_record_cmd = true),
+	ADDED("perf-tp-2", "perf led by the tracepoint, 2 counters", &perf_by_tracepoint,
+	      .counters = 2),
+	ADDED("perf-tp-7", "perf led by the tracepoint, 7 counters", &perf_by_tracepoint,
+	      .counters = 7),
+	ADDED("perf-cs-2", "perf led by context-switches, 2 counters", &perf_by_switches,
+	      .counters = 2),
+	ADDED("perf-cs-7", "perf led by context-switches, 7 counters", &perf_by_switches,
+	      .counters = 7),
+	ADDED("bpf-2", "BPF into a ring buffer, 2 counters", &bpf_ringbuf, .counters = 2),
+	ADDED("bpf-7", "BPF into a ring buffer, 7 counters", &bpf_ringbuf, .counters = 7),
+
+	/* With record-cmd on, these would show ftrace's cache of 128 task names. */
+	ADDED("tasks-10", "ours-2-nocmd, among 10 tasks", &our_slices,
+	      .counters = 2, .no_record_cmd = true, .tasks = 10),
+	ADDED("tasks-1000", "ours-2-nocmd, among 1,000 tasks", &our_slices,
+	      .counters = 2, .no_record_cmd = true, .tasks = 1000),
+
+	ROW("marker-2", "a marker and its checkpoint, 2 counters", measure_marker,
+	    &our_markers, .counters = 2),
+	ROW("marker-7", "a marker and its checkpoint, 7 counters", measure_marker,
+	    &our_markers, .counters = 7),
+	ROW("trace-marker", "a write to trace_marker", measure_marker, &trace_marker),
+
+	ROW("bytes", "a slice in the ring buffer", measure_bytes, &our_slices, .counters = 2),
+	{}
+};
