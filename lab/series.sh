@@ -59,3 +59,10 @@ apply_patches() {
 		plain_git -C "$1" apply --whitespace=nowarn "$patch" || die "${patch##*/} does not apply"
 	done
 }
+
+# copy_project DIRECTORY: what apply.sh needs, from the sources as they stand.
+copy_project() {
+	mkdir "$1"
+	cp -r "$top"/{apply.sh,apply,patches,kernel-config.fragment} "$1"
+	"$lab/refresh" "$1"
+}

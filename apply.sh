@@ -1,0 +1,134 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Puts the series on a kernel tree; docs/applying.md is the manual.
+#
+# The files that the series touches are read into memory and patched there, one
+# commit after another. Only when all have gone in does one last step write to
+# the tree, so a refusal or an interrupt finds nothing to undo.
+
+case ${BASH_VERSION:-none} in
+none | [0-3].* | 4.[0-3].*)
+	echo 'apply.sh: run this with bash 4.4 or later' >&2
+	exit 1
+	;;
+esac
+
+set -euo pipefail
+export LC_ALL=C
+unset CDPATH
+
+self=${BASH_SOURCE[0]}
+[ ! -L "$self" ] || self=$(readlink -f -- "$self")
+[[ $self == /* ]] || self=$PWD/$self
+project=$(cd -P "${self%/*}" && pwd)
+
+# shellcheck source=apply/messages.sh
+. "$project/apply/messages.sh"
+# shellcheck source=apply/tree.sh
+. "$project/apply/tree.sh"
+# shellcheck source=apply/refusals.sh
+. "$project/apply/refusals.sh"
+# shellcheck source=apply/patch.sh
+. "$project/apply/patch.sh"
+# shellcheck source=apply/backports.sh
+. "$project/apply/backports.sh"
+# shellcheck source=apply/series.sh
+. "$project/apply/series.sh"
+# shellcheck source=apply/hunk.sh
+. "$project/apply/hunk.sh"
+# shellcheck source=apply/history.sh
+. "$project/apply/history.sh"
+# shellcheck source=apply/deliver.sh
+. "$project/apply/deliver.sh"
+
+usage() {
+	printf '%s\n' \
+		'usage: apply.sh [OPTION]... TREE' \
+		'' \
+		'Puts the series on the Linux tree TREE, with the backports that it needs:' \
+		'one commit a patch, or only the files where TREE is not under git.' \
+		'' \
+		'  --check       say what would happen, and change nothing' \
+		"  --skip PART   leave out one of: ${parts[*]}; may be repeated" \
+		'  --signoff     add your Signed-off-by to each patch' \
+		'  --export DIR  leave TREE alone, and write the patches for it to DIR,' \
+		'                with a series file, for quilt, Yocto or Buildroot'
+}
+
+bad_usage() {
+	printf 'apply.sh: %s\n' "$1" >&2
+	usage >&2
+	exit 2
+}
+
+set_option() {
+	[ -n "$2" ] || bad_usage "$1 needs a value"
+	if [ "$1" = --export ]; then
+		export_dir=$2
+		[[ $export_dir == /* ]] || export_dir=$PWD/$export_dir
+	else
+		skip_parts "$2"
+	fi
+}
+
+parse_arguments() {
+	local trees=()
+
+	while [ $# != 0 ]; do
+		case $1 in
+		--check) check_only=yes ;;
+		--signoff) signoff=yes ;;
+		--skip=* | --export=*) set_option "${1%%=*}" "${1#*=}" ;;
+		--skip | --export) set_option "$1" "${2:-}" && shift ;;
+		-h | --help) usage && exit ;;
+		--) trees+=("${@:2}") && break ;;
+		-*) bad_usage "there is no option '$1'" ;;
+		*) trees+=("$1") ;;
+		esac
+		shift
+	done
+	[[ ${#trees[@]} = 1 && -n ${trees[0]} ]] || bad_usage 'name one kernel tree'
+	tree=${trees[0]}
+	[[ $tree == /* ]] || tree=$PWD/$tree
+}
+
+check_only='' signoff='' export_dir='' work=''
+trap '[ -z "$work" ] || rm -rf "$work"' EXIT
+trap 'interrupted 129' HUP
+trap 'interrupted 130' INT
+trap 'interrupted 143' TERM
+
+read_series
+parse_arguments "$@"
+command -v git >/dev/null || refuse 'git is not installed.'
+work=$(mktemp -d) || refuse "cannot make a directory in ${TMPDIR:-/tmp}."
+[[ $work == /* ]] || work=$PWD/$work
+
+require_kernel
+if [ -n "$export_dir" ]; then
+	require_empty_export_dir
+else
+	find_repository
+	[ -z "$head" ] || require_quiet_repository
+fi
+find_committer
+choose_fixups
+choose_patches
+require_no_qualcomm_tracer
+require_not_applied
+patch_in_memory
+[ -z "$head" ] || require_files_as_committed
+
+if [ -n "$check_only" ]; then
+	report_check
+elif [ -n "$export_dir" ]; then
+	export_series
+	report_export
+elif [ -n "$head" ]; then
+	commit_series
+	report_commits
+else
+	write_files
+	report_files
+fi

@@ -1,0 +1,75 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# What the user reads at the end.
+
+# refuse CAUSE [ADVICE]...: one argument a line.
+refuse() {
+	printf 'apply.sh: %s\n' "$1"
+	[ $# = 1 ] || printf '  %s\n' "${@:2}"
+	echo 'Nothing was changed.'
+	exit 1
+} >&2
+
+interrupted() {
+	echo 'apply.sh: interrupted. Nothing was changed.' >&2
+	exit "$1"
+}
+
+# Prints a command that is safe to paste.
+quoted() {
+	local words
+
+	printf -v words '%q ' "$@"
+	echo "${words% }"
+}
+
+# report_patches VERB WHERE
+report_patches() {
+	local patch part fixup names=()
+
+	for patch in "${chosen[@]}"; do
+		echo "  ${patch%.patch}"
+		for fixup in ${fixups_of[$patch]:-}; do
+			echo "      backport: ${fixup_subject[$fixup]}"
+		done
+	done
+	for part in "${parts[@]}"; do
+		! is_chosen "$part" || names+=("$part")
+	done
+	echo
+	[ ${#left_out[@]} = 0 ] || printf 'Left out %s\n' "${left_out[@]}"
+	echo "$1 ${#chosen[@]} patches (${names[*]}) $2."
+}
+
+report_next_steps() {
+	echo 'Next, with ARCH and CROSS_COMPILE set and your .config in place:'
+	echo "  $(quoted cd "$tree")"
+	echo "  $(quoted scripts/kconfig/merge_config.sh -m .config "$project/kernel-config.fragment")"
+	echo '  make olddefconfig && make'
+}
+
+report_check() {
+	report_patches 'Would apply' "to Linux $version in $tree"
+	echo 'Nothing was changed. To go ahead, run this again without --check.'
+}
+
+report_export() {
+	report_patches Exported "for Linux $version to $export_dir"
+	echo 'The tree was not changed. Next, give the patches to your build system, or:'
+	echo "  $(quoted cd "$tree") && QUILT_PATCHES=$(quoted "$export_dir") quilt push -a"
+	echo "and merge $project/kernel-config.fragment into the kernel's configuration."
+}
+
+report_commits() {
+	report_patches Applied "to Linux $version in $tree, one commit each"
+	[ -n "$has_identity" ] || echo "git has no identity here, so the committer is ${committer%% <*}."
+	echo "To undo: $(quoted git -C "$tree" reset --keep "${head:0:12}")"
+	report_next_steps
+}
+
+report_files() {
+	report_patches Applied "to Linux $version in $tree, which is not under git"
+	echo "To undo: $(quoted cd "$tree") && patch -p1 <$undo_file && rm $undo_file"
+	report_next_steps
+}

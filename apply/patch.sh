@@ -1,0 +1,114 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+#
+# Reading a patch and its fix-ups into a list of edits. An edit is a new file
+# or one hunk; these arrays hold its path, the mode of a new file (empty for a
+# hunk), its text, and the file in patches/ that it came from.
+
+edit_path=() edit_mode=() edit_text=() edit_source=()
+
+add_edit() {
+	edit_path+=("$1") edit_mode+=("$2") edit_text+=("$3") edit_source+=("$4")
+}
+
+# Moves $n past the hunk that begins at ${input[n]}.
+skip_hunk() {
+	local old new
+
+	[[ ${input[n++]} =~ ^@@\ -[0-9]+(,([0-9]+))?\ \+[0-9]+(,([0-9]+))?\ @@ ]] || return
+	old=${BASH_REMATCH[2]:-1} new=${BASH_REMATCH[4]:-1}
+	if [ -n "$mode" ]; then
+		n=$((n + new)) new=0
+	fi
+	while ((old > 0 || new > 0)); do
+		case ${input[n++]-end} in
+		' '* | '') old=$((old - 1)) new=$((new - 1)) ;;
+		-*) old=$((old - 1)) ;;
+		+*) new=$((new - 1)) ;;
+		*) return 1 ;;
+		esac
+	done
+	((old == 0 && new == 0 && n <= ${#input[@]}))
+}
+
+# read_edits SOURCE
+read_edits() {
+	local input n=0 start path='' mode='' body text
+
+	mapfile -t input <"$project/patches/$1"
+	while ((n < ${#input[@]})); do
+		case $path:${input[n]} in
+		*:'diff --git a/'*) path=${input[n]##* b/} mode= ;;
+		?*:'new file mode '*) mode=${input[n]##* } ;;
+		?*:'deleted file '* | ?*:'rename from '* | ?*:'old mode '* | ?*:'GIT binary '*)
+			refuse "patches/$1 has '${input[n]}', and may only add files and change lines."
+			;;
+		?*:'@@ '*)
+			start=$n
+			skip_hunk || refuse "patches/$1 has a damaged hunk at line $((start + 1))."
+			body=("${input[@]:start:n-start}")
+			[ -z "$mode" ] || body=("${body[@]:1}") body=("${body[@]#+}")
+			printf -v text '%s\n' "${body[@]}"
+			add_edit "$path" "$mode" "$text" "$1"
+			continue
+			;;
+		esac
+		n=$((n + 1))
+	done
+}
+
+# load_patch PATCH: its edits as its fix-ups leave them, and then theirs.
+load_patch() {
+	local fixup
+
+	edit_path=() edit_mode=() edit_text=() edit_source=()
+	read_edits "$1"
+	for fixup in ${fixups_of[$1]:-}; do
+		drop_edits "$fixup"
+	done
+	for fixup in ${fixups_of[$1]:-}; do
+		move_edits "$fixup"
+	done
+	for fixup in ${fixups_of[$1]:-}; do
+		read_edits "$fixup"
+	done
+}
+
+# Whether the tree has the loaded patch: its new files, or if it has none, the
+# lines that its hunks leave.
+is_applied() {
+	local i new_files=0
+	local -A last_source=()
+
+	for i in "${!edit_path[@]}"; do
+		last_source[${edit_path[i]}]=${edit_source[i]}
+		[ -n "${edit_mode[i]}" ] || continue
+		in_tree "${edit_path[i]}" || return
+		new_files=$((new_files + 1))
+	done
+	[ $new_files = 0 ] || return 0
+	for i in "${!edit_path[@]}"; do
+		# A fix-up may have changed the lines that the patch itself adds.
+		[ "${edit_source[i]}" = "${last_source[${edit_path[i]}]}" ] || continue
+		has_hunk "${edit_path[i]}" "${edit_text[i]}" || return
+	done
+	[ ${#edit_path[@]} != 0 ]
+}
+
+# has_hunk PATH HUNK: each run of lines that it adds is there. Of a hunk that
+# adds nothing, the old lines are gone.
+has_hunk() {
+	local line run='' old='' adds=''
+
+	in_tree "$1" || return
+	while IFS= read -r line; do
+		if [[ $line == +* ]]; then
+			run+=${line:1}$'\n' adds=yes
+			continue
+		fi
+		[[ $'\n'${stock_text[$1]} == *$'\n'"$run"* ]] || return
+		run=
+		[[ $line != -* ]] || old+=${line:1}$'\n'
+	done <<<"$2"
+	[ -n "$adds" ] || ! tree_has "$1" "$old"
+}

@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+#
+# Which patches go in, and applying them to the files in memory.
+
+patches=() parts=() chosen=() left_out=()
+declare -A part_of patch_numbered skipped
+# By path: the files that the patches so far have touched.
+declare -A patched_text patched_mode
+
+read_series() {
+	local patch number part
+
+	while read -r patch _; do
+		[[ -n $patch && $patch != '#'* ]] || continue
+		[ -f "$project/patches/$patch" ] || refuse "the series names patches/$patch, which is missing."
+		IFS=- read -r number part _ <<<"$patch"
+		patches+=("$patch")
+		part_of[$patch]=$part patch_numbered[$number]=$patch
+		[[ " ${parts[*]} " == *" $part "* ]] || parts+=("$part")
+	done <"$project/series"
+}
+
+# skip_parts PART[,PART]...
+skip_parts() {
+	local names name
+
+	IFS=, read -ra names <<<"$1"
+	for name in "${names[@]}"; do
+		[[ $name != *' '* && " ${parts[*]} " == *" $name "* ]] || bad_usage "there is no part '$name'"
+		skipped[$name]=yes
+	done
+}
+
+is_chosen() {
+	[[ " ${chosen[*]}" =~ \ [0-9]+-$1- ]]
+}
+
+# Sets $reason to why the part stays out, if it does.
+judge_part() {
+	reason=${omitted[$1]:-}
+	if [ -n "${skipped[$1]:-}" ]; then
+		reason='--skip was given'
+	elif [ "$1" = arm ] && ! is_chosen counters && ! in_tree arch/arm64/kernel/perf_trace_list.c; then
+		reason='it needs the part counters'
+	fi
+}
+
+choose_patches() {
+	local patch part reason last=''
+
+	for patch in "${patches[@]}"; do
+		part=${part_of[$patch]}
+		judge_part "$part"
+		if [ -n "$reason" ]; then
+			[ "$part" = "$last" ] || left_out+=("the part $part: $reason")
+		elif [ -n "${omitted[$patch]:-}" ]; then
+			left_out+=("${patch%.patch}: ${omitted[$patch]}")
+		else
+			chosen+=("$patch")
+		fi
+		last=$part
+	done
+	[ ${#chosen[@]} != 0 ] || refuse 'no patch is left to apply.' "${left_out[@]/#/Left out }"
+}
+
+# apply_edit PATCH INDEX
+apply_edit() {
+	local path=${edit_path[$2]} mode=${edit_mode[$2]} text=${edit_text[$2]} misfit
+	local conflict=(refuse_conflict "$1" "${edit_source[$2]}" "$path")
+
+	if [ -z "${patched_mode[$path]:-}" ] && in_tree "$path"; then
+		patched_mode[$path]=${stock_mode[$path]} patched_text[$path]=${stock_text[$path]}
+	fi
+	if [ -n "$mode" ]; then
+		[ -z "${patched_mode[$path]:-}" ] || "${conflict[@]}" 'it adds that file, and the tree has one.'
+		patched_mode[$path]=$mode patched_text[$path]=$text
+	elif [ -z "${patched_mode[$path]:-}" ]; then
+		"${conflict[@]}" 'the tree has no such file.'
+	elif ! apply_hunk "$path" "${text%$'\n'}"; then
+		"${conflict[@]}" 'this change has no sure place there.' "${misfit[@]}"
+	fi
+}
+
+# A hunk's header describes the file above it as it was before the patch, so
+# the hunks of each source go in from the last to the first.
+apply_patch() {
+	local source i indexes=("${!edit_path[@]}")
+
+	for source in "$1" ${fixups_of[$1]:-}; do
+		for ((i = ${#indexes[@]} - 1; i >= 0; i--)); do
+			[ "${edit_source[indexes[i]]}" != "$source" ] || apply_edit "$1" "${indexes[i]}"
+		done
+	done
+}
+
+patch_in_memory() {
+	local patch
+
+	for patch in "${chosen[@]}"; do
+		load_patch "$patch"
+		apply_patch "$patch"
+		record_commit "$patch"
+	done
+}
