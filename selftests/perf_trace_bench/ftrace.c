@@ -50,9 +50,9 @@ static int make_buffer(const struct row *row)
 	char kilobytes[24];
 
 	snprintf(kilobytes, sizeof(kilobytes), "%zu", buffer_bytes() / 1024);
-	return instance_create() ?:
-	       tracefs_write(in_cpu_buffer("buffer_size_kb"), kilobytes) ?:
-	       tracefs_change(in_instance("options/record-cmd"), row->no_record_cmd ? "0" : "1");
+	/* Only the top level has this option; a new instance takes it from there. */
+	return tracefs_change("options/record-cmd", row->no_record_cmd ? "0" : "1") ?:
+	       instance_create() ?: tracefs_write(in_cpu_buffer("buffer_size_kb"), kilobytes);
 }
 
 static int enable_event(const char *event)

@@ -33,11 +33,10 @@ struct row rows[] = {
 	ADDED("bpf-2", "BPF into a ring buffer, 2 counters", &bpf_ringbuf, .counters = 2),
 	ADDED("bpf-7", "BPF into a ring buffer, 7 counters", &bpf_ringbuf, .counters = 7),
 
-	/* With record-cmd on, these would show ftrace's cache of 128 task names. */
-	ADDED("tasks-10", "ours-2-nocmd, among 10 tasks", &our_slices,
-	      .counters = 2, .no_record_cmd = true, .tasks = 10),
-	ADDED("tasks-1000", "ours-2-nocmd, among 1,000 tasks", &our_slices,
-	      .counters = 2, .no_record_cmd = true, .tasks = 1000),
+	ADDED("tasks-10", "ours, 2 counters, among 10 tasks", &our_slices,
+	      .counters = 2, .tasks = 10),
+	ADDED("tasks-1000", "ours, 2 counters, among 1,000 tasks", &our_slices,
+	      .counters = 2, .tasks = 1000),
 
 	ROW("marker-2", "a marker and its checkpoint, 2 counters", measure_marker,
 	    &our_markers, .counters = 2),
