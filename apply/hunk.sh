@@ -161,15 +161,45 @@ look_around() {
 	done
 }
 
-# In C, whole definitions may go in front of the definition that they preceded.
-place_definitions() {
-	local previous next first
+starts_definition() {
+	[[ $1 == [A-Za-z_/]* || $1 == '#define'* ]] && [[ ! $1 =~ ^[A-Za-z0-9_]+: ]]
+}
 
-	printf -v first %s "${added[@]}"
-	[[ $first == [A-Za-z_/]* || $first == '#define'* ]] && only "${held_below[@]}" || return
+between_definitions() {
 	look_around
-	[[ $previous == '}'* || $previous == '#'* || $previous == [A-Za-z_]*';' ]] &&
-		[[ $next == [A-Za-z_/]* || $next == '#define'* ]] && [[ ! $next =~ ^[A-Za-z0-9_]+: ]]
+	[[ $previous == ['}#']* || $previous == [A-Za-z_]*';' ]] && starts_definition "$next"
+}
+
+# In C, whole definitions need only one neighbour: the definition that they
+# preceded, or the line that they followed unless it is a lone brace.
+place_definitions() {
+	local previous next text
+
+	printf -v text %s "${added[@]}"
+	starts_definition "$text" || return
+	{ only "${held_below[@]}" && between_definitions; } ||
+		{ only "${held_above[@]}" && between_definitions && is_telling "$previous"; }
+}
+
+# A vendor's comment at the very place changes nothing. A statement might.
+place_at_comment() {
+	local line comment='^[[:space:]]*(/\*([^*]|\*+[^*/])*\**/?|\*( .*|/)?|//.*)?$'
+
+	only "${held_below[@]}" && only "${held_above[@]}" && ((place < held_below[0])) || return
+	for line in "${lines[@]:place:held_below[0]-place}"; do
+		[[ $line =~ $comment ]] || return
+	done
+}
+
+# Lines that open or close a paragraph stay with it, if it is as it was.
+place_in_paragraph() {
+	if [[ -z ${after[0]-none} && -n ${added[0]} ]] && is_telling "${before[0]:-}"; then
+		only "${held_above[@]}" && measure "$place" && ((above == 2)) && [ -z "${lines[place]-none}" ]
+	elif [[ -z ${before[0]-none} && -n ${added[-1]} ]] && is_telling "${after[0]:-}"; then
+		only "${held_below[@]}" && measure "$place" && ((below == 2 && place > 0)) && [ -z "${lines[place - 1]}" ]
+	else
+		return 1
+	fi
 }
 
 # Whether the order of the added lines among their neighbours does not matter.
@@ -180,6 +210,14 @@ adds_to_list() {
 	for line in "${added[@]}"; do
 		[[ -z $line || $line == '#include'* ]] || return
 	done
+}
+
+# A struct's new members may follow the member that they followed.
+place_members() {
+	local previous next
+
+	[[ $scope =~ ^struct\ [a-z0-9_]+\ \{$ && ${added[*]} == *';'* ]] || return
+	only "${held_above[@]}" && look_around && [[ $previous == $'\t'[!$'\t']*';' ]]
 }
 
 adds_kconfig_entry() {
@@ -258,7 +296,7 @@ find_place() {
 	elif adds_to_list; then
 		place_in_list
 	else
-		place_definitions
+		place_at_comment || place_in_paragraph || place_definitions || place_members
 	fi
 }
 

@@ -26,7 +26,7 @@ quoted() {
 
 # report_patches VERB WHERE
 report_patches() {
-	local patch part fixup names=()
+	local patch part fixup names=() noun=patches
 
 	for patch in "${chosen[@]}"; do
 		echo "  ${patch%.patch}"
@@ -38,8 +38,9 @@ report_patches() {
 		! is_chosen "$part" || names+=("$part")
 	done
 	echo
+	[ ${#chosen[@]} != 1 ] || noun='patch'
 	[ ${#left_out[@]} = 0 ] || printf 'Left out %s\n' "${left_out[@]}"
-	echo "$1 ${#chosen[@]} patches (${names[*]}) $2."
+	echo "$1 ${#chosen[@]} $noun (${names[*]}) $2."
 }
 
 report_next_steps() {
