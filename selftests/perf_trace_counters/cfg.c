@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A trace says what its columns mean, wherever one starts to read it. */
+#include "lib/harness.h"
+
+#define LIST "instructions:u,r17"
+#define CFG_PERIOD 256
+
+static bool describes_list(const struct record *cfg)
+{
+	if (cfg->cfg_cpu == cfg->cpu && !strcmp(cfg->string, LIST) &&
+	    cfg->column[0] == INST_RETIRED && cfg->column[1] == 0x17 && !cfg->column[2] &&
+	    cfg->counted == (CCTR_BIT | 3))
+		return true;
+	note("CPU %d wrote cpu=%d CTR0=%lld CTR1=%lld CTR2=%lld counted=%#llx names=%s",
+	     cfg->cpu, cfg->cfg_cpu, cfg->column[0], cfg->column[1], cfg->column[2],
+	     cfg->counted, cfg->string);
+	return false;
+}
+
+static bool every_cpu_is_described(const struct trace *trace)
+{
+	__u64 cpus = counting_cpus();
+	int cpu;
+
+	for_each_cpu(cpu, cpus)
+		if (!describes_list(last_record(trace, CFG, cpu)))
+			return false;
+	return true;
+}
+
+TEST(written_on_enabling)
+{
+	EXPECT_TRUE(every_cpu_is_described(take_records(start_tracing(LIST, CFGS))));
+}
+
+TEST(written_for_an_instance_enabled_late)
+{
+	struct instance *late = new_instance();
+
+	start_tracing(LIST, SLICES | CFGS);
+	visit(counting_cpus());
+	enable(late, CFGS);
+	EXPECT_TRUE(every_cpu_is_described(take_records(late)));
+}
+
+TEST(written_for_perf_enabled_late)
+{
+	struct perf_reader perf;
+
+	take_home_cpu();
+	start_tracing(LIST, SLICES | CFGS);
+	switch_tasks(4);
+	perf = open_perf_reader(CFG, home_cpu());
+	switch_tasks(4);
+	EXPECT_TRUE(describes_list(last_record(perf_records(&perf), CFG, home_cpu())));
+}
+
+TEST(flush_writes_one_and_a_checkpoint_on_every_cpu)
+{
+	struct instance *instance = start_tracing(LIST, SLICES | CFGS);
+	__u64 cpus = counting_cpus();
+	struct trace *trace;
+	__s64 start, end;
+	int cpu;
+
+	take_records(instance);
+	start = now();
+	flush();
+	end = now();
+	trace = take_records(instance);
+	EXPECT_TRUE(every_cpu_is_described(trace));
+	for_each_cpu(cpu, cpus) {
+		const struct record *record;
+		int checkpoints = 0;
+
+		for_each_record(record, trace)
+			checkpoints += record->cpu == cpu && is_checkpoint(record) &&
+				       record->time >= start && record->time <= end;
+		EXPECT_GE(checkpoints, 1);
+	}
+}
+
+TEST(flush_with_events_off_claims_nothing)
+{
+	flush();
+	EXPECT_TRUE(tracer_is_off());
+}
+
+TEST(wrapped_buffer_names_its_columns)
+{
+	struct instance *instance = new_instance();
+	int since_cfg = 0, slices = 0, cfgs = 0;
+	const struct record *record;
+	struct trace *trace;
+
+	take_home_cpu();
+	instance_write(instance, "buffer_size_kb", "256");
+	set_list(LIST);
+	enable(instance, SLICES | CFGS);
+	switch_tasks(3500);
+	disable(instance, SLICES | CFGS);
+	trace = take_records(instance);
+	ASSERT_TRUE(trace->wrapped);
+
+	for_each_record(record, trace) {
+		if (record->cpu != home_cpu())
+			continue;
+		if (record->kind == CFG) {
+			ASSERT_TRUE(describes_list(record));
+			since_cfg = 0;
+			cfgs++;
+		} else {
+			ASSERT_LE(++since_cfg, CFG_PERIOD);
+			slices++;
+		}
+	}
+	EXPECT_GT(slices, 8 * CFG_PERIOD);
+	EXPECT_LE(cfgs, slices / CFG_PERIOD + 1);
+}
+
+TEST(can_be_left_off_or_filtered_out)
+{
+	struct instance *without = start_tracing(LIST, SLICES), *filtered = new_instance();
+	struct trace *trace;
+
+	instance_write(filtered, event_file(CFG, "filter"), "counted == 1");
+	enable(filtered, CFGS);
+	flush();
+	trace = take_records(without);
+	EXPECT_GT(count_records(trace, SLICE, ANY), 0);
+	EXPECT_EQ(0, count_records(trace, CFG, ANY));
+	EXPECT_EQ(0, take_records(filtered)->count);
+}
+
+int main(int argc, char **argv)
+{
+	suite_begin(NEEDS_USUAL);
+	return test_harness_run(argc, argv);
+}

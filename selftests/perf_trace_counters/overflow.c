@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Counts that outgrow a record's fields, or the hardware's counters. */
+#include "lib/each_read.h"
+
+#define TWO_TO_THE_32 (1LL << 32)
+#define MAX_RECORDS_FOR_A_SLICE 1024
+
+/* Keeps the kernel from interrupting a real-time task, as far as it can be told to. */
+static void quieten_kernel(void)
+{
+	char *server = text(DEBUGFS "/sched/fair_server/cpu%d/runtime", home_cpu());
+
+	change("/proc/sys/kernel/sched_rt_runtime_us", "-1");
+	if (exists(server))
+		change(server, "0");
+	/* Without debugfs the server stays, but it only runs when some task is waiting. */
+	if (exists("/proc/sys/vm/stat_interval"))
+		change("/proc/sys/vm/stat_interval", "100000");
+	nap(2 * SECOND);
+}
+
+static unsigned long loops_for_cycles(__s64 cycles)
+{
+	int counter = open_event(home_cpu(), CPU_CYCLES, PINNED);
+	__s64 sample = 1000000, taken = -read_counter(counter);
+
+	spin(sample);
+	taken += read_counter(counter);
+	close(counter);
+	return cycles * sample / taken;
+}
+
+/* Runs for 2^32 cycles and a sixth, and returns the records of that one slice. */
+static struct trace *long_slice(struct instance *instance, __s64 *instructions, __s64 *ns)
+{
+	unsigned long loops = loops_for_cycles(TWO_TO_THE_32 * 7 / 12);
+	struct trace *part;
+	int tries;
+
+	*instructions = 2 * step_instructions(loops);
+	for (tries = 0; tries < 5; tries++) {
+		struct step steps[] = {
+			write_step(flush_fd(), "1", loops),
+			idle_step(loops),
+			write_step(flush_fd(), "1", 1),
+		};
+
+		quieten_kernel();
+		take_records(instance);
+		*ns = -now();
+		run_steps(steps, ARRAY_SIZE(steps));
+		*ns += now();
+		part = between_flushes(take_records(instance), getpid());
+		if (!sum_slices(part, getpid(), ANY).switches)
+			return part;
+	}
+	die("the long slice was preempted every time");
+}
+
+static bool is_spread_evenly(const struct trace *part, struct sum sum)
+{
+	const struct record *slice;
+	int column;
+
+	for_each_of_kind(slice, part, SLICE) {
+		if (slice->cpu != home_cpu())
+			continue;
+		for (column = 0; column < NR_COLUMNS; column++)
+			if (llabs(slice->column[column] - sum.column[column] / sum.slices) >
+			    sum.slices)
+				return false;
+	}
+	return true;
+}
+
+TEST_F_TIMEOUT(reads, slice_of_over_32_bits, 120)
+{
+	struct instance *instance = start_tracing("instructions:u", SLICES);
+	__s64 instructions, ns;
+	struct trace *part = long_slice(instance, &instructions, &ns);
+	struct sum sum = sum_slices(part, getpid(), ANY);
+
+	EXPECT_TRUE(slices_are_sound(part));
+	EXPECT_TRUE(within_percent(sum.ns, ns, 1));
+	EXPECT_TRUE(is_spread_evenly(part, sum));
+	/* With no interrupt a wrap may go unseen. A count is then right, or not claimed. */
+	if (has_overflow_interrupt(home_cpu()))
+		EXPECT_EQ(CCTR_BIT | 1, sum.always);
+	if (sum.ever & 1)
+		EXPECT_TRUE(instructions_match(sum.column[0], instructions));
+	if (sum.ever & CCTR_BIT) {
+		EXPECT_GT(sum.column[CCTR], TWO_TO_THE_32);
+		if (emulated())
+			EXPECT_TRUE(within_percent(sum.column[CCTR], ns, 1));
+	}
+	EXPECT_TRUE(cpus_count(instance, CPU_BIT(home_cpu()), CCTR_BIT | 1));
+}
+
+/* QEMU's cycles run on in idle, where they cost its host nothing. */
+static void pass_time(__s64 ns)
+{
+	if (emulated())
+		nap(ns);
+	else
+		spin(loops_for(ns));
+}
+
+TEST_F_TIMEOUT(reads, short_slices_across_the_wrap, 120)
+{
+	struct instance *instance = start_tracing("r11", SLICES);
+	__s64 start = now(), elapsed;
+	struct trace *trace;
+	struct sum sum;
+
+	flush();
+	while ((elapsed = now() - start) < 10 * SECOND) {
+		pass_time(100 * MSEC);
+		flush();
+	}
+	trace = take_records(instance);
+	EXPECT_TRUE(trace_is_whole(trace));
+	sum = sum_slices(between_flushes(trace, getpid()), ANY, home_cpu());
+	EXPECT_EQ(CCTR_BIT | 1, sum.always);
+	EXPECT_TRUE(within_percent(sum.column[0], sum.column[CCTR], 1));
+	if (emulated())
+		EXPECT_TRUE(within_percent(sum.column[CCTR], elapsed, 1));
+}
+
+TEST_F(reads, another_user_samples)
+{
+	struct perf_event_attr attr = counter_attr(PERF_TYPE_RAW, CPU_CYCLES, PINNED);
+	struct instance *instance = start_tracing("instructions:u", SLICES);
+	unsigned long loops = loops_for(MSEC / 50);
+	struct step steps[500];
+	struct trace *trace;
+	size_t i;
+
+	if (!has_overflow_interrupt(home_cpu()))
+		SKIP(return, "the PMU has no overflow interrupt");
+	/* perf lowers this for good if it finds the interrupt slow. */
+	if (read_number("/proc/sys/kernel/perf_cpu_time_max_percent"))
+		change("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
+	attr.sample_period = 800000;
+	perf_open(&attr, -1, home_cpu());
+	for (i = 0; i < ARRAY_SIZE(steps); i++)
+		steps[i] = write_step(flush_fd(), "1", loops);
+	run_steps(steps, ARRAY_SIZE(steps));
+	trace = take_records(instance);
+	EXPECT_TRUE(trace_is_whole(trace));
+	EXPECT_TRUE(instructions_match(flushed_sum(trace, getpid()).column[0],
+				       (ARRAY_SIZE(steps) - 1) * step_instructions(loops)));
+}
+
+/* perf has a 32-bit counter interrupt each time that it has counted this many. */
+#define OVERFLOW_PERIOD ((1LL << 31) - 1)
+
+/*
+ * With cycles in every column, a marker's totals tell when each will overflow.
+ * Flushes without a break from just before the first until after the last.
+ */
+static void flush_through_overflows(const struct record *marker, __s64 *totals)
+{
+	__s64 first = OVERFLOW_PERIOD, last = 0, margin = MSEC / 4;
+	int column;
+
+	for (column = 0; column < NR_COLUMNS; column++) {
+		__s64 left;
+
+		totals[column] += (__u32)(marker->column[column] - totals[column]);
+		left = OVERFLOW_PERIOD - totals[column] % OVERFLOW_PERIOD;
+		first = left < first ? left : first;
+		last = left > last ? left : last;
+	}
+	if (last - first > SECOND)
+		die("the totals are %lld cycles out of step", last - first);
+	sleep_until(marker->time + first - margin - random() % margin);
+	while (now() < marker->time + last + margin / 4)
+		flush();
+}
+
+/* Columns are read some nanoseconds apart, unless an interrupt comes between two. */
+static int count_interrupted_reads(const struct trace *trace)
+{
+	const struct record *slice;
+	int count = 0;
+
+	for_each_of_kind(slice, trace, SLICE)
+		count += slice->column[NR_CTRS - 1] - slice->column[0] > 2000;
+	return count;
+}
+
+static bool pmu_interrupt_is_nmi(void)
+{
+	return strstr(read_file("/proc/cmdline"), "irqchip.gicv3_pseudo_nmi=1");
+}
+
+TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
+{
+	int round, met = 0, wanted = variant->direct ? 100 : 20;
+	__s64 totals[NR_COLUMNS] = {};
+	struct instance *instance;
+
+	if (!exact() || !pmu_interrupt_is_nmi())
+		SKIP(return, "needs pseudo-NMIs, and the exact timing of one emulated CPU");
+	quieten_kernel();
+	instance = start_tracing(repeated("r11", NR_CTRS), SLICES | MARKERS);
+	for (round = 0; round < 2000 && met < wanted; round++) {
+		struct trace *trace;
+
+		mark("totals");
+		trace = take_records(instance);
+		ASSERT_TRUE(trace_is_whole(trace));
+		ASSERT_EQ(CCTR_BIT | 0x3f, sum_slices(trace, ANY, ANY).always);
+		met += count_interrupted_reads(trace);
+		flush_through_overflows(last_record(trace, MARKER, ANY), totals);
+	}
+	TH_LOG("%d reads were interrupted, in %d rounds of overflows", met, round);
+	EXPECT_GE(met, wanted);
+}
+
+/* A CPU with nothing to do for over 1,024 records' worth of nanoseconds. */
+TEST_F_TIMEOUT(reads, slice_too_long_to_spread, 100000)
+{
+	int cpu = last_cpu(counting_cpus());
+	struct instance *instance;
+	struct trace *trace;
+	struct sum sum;
+
+	if (!emulated() || cpu == home_cpu())
+		SKIP(return, "needs a second CPU that can idle for hours, as an emulated one can");
+	quieten_kernel();
+	change("/sys/devices/virtual/workqueue/cpumask", text("%llx", CPU_BIT(home_cpu())));
+	instance = start_tracing("instructions:u", SLICES);
+	nap(100 * SECOND);
+	flush();
+	take_records(instance);
+	nap((MAX_RECORDS_FOR_A_SLICE + 50) * TWO_TO_THE_32);
+	flush();
+	trace = take_records(instance);
+	sum = sum_slices(trace, ANY, cpu);
+	ASSERT_EQ(0, sum.switches);
+	EXPECT_TRUE(slices_are_sound(trace));
+	EXPECT_GT(sum.slices, 0);
+	EXPECT_LE(sum.slices, MAX_RECORDS_FOR_A_SLICE);
+	EXPECT_FALSE(sum.always & CCTR_BIT);
+	EXPECT_TRUE(cpus_count(instance, CPU_BIT(cpu), CCTR_BIT | 1));
+}
+
+int main(int argc, char **argv)
+{
+	suite_begin(NEEDS_USUAL);
+	return test_harness_run(argc, argv);
+}
