@@ -62,7 +62,7 @@ choose_fixups() {
 		[[ $name =~ ^[0-9]+-[A-Za-z0-9._-]+$ ]] || bad_fixup "backports/$name" 'its name is not NUMBER-TOPIC.patch'
 		patch=${patch_numbered[${name%%-*}]:-}
 		# A user may have taken a patch out of the series.
-		[ -z "$patch" ] || consider_fixup "backports/$name" "$patch"
+		[[ -z $patch || -n ${skipped[${part_of[$patch]}]:-} ]] || consider_fixup "backports/$name" "$patch"
 	done
 }
 
