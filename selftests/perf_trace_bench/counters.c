@@ -60,19 +60,28 @@ void close_events(void)
 		close(fds[--nr_fds]);
 }
 
+/* How far the counter is ahead of the clock. One that cannot be read stands still. */
+static int64_t lead_of(int fd)
+{
+	uint64_t count;
+
+	if (read(fd, &count, sizeof(count)) <= 0)
+		count = 0;
+	return count - now_ns();
+}
+
 static bool keeps_pace_with_clock(int fd)
 {
-	uint64_t first, last, start, ns;
+	int64_t lead;
+	uint64_t end;
 
-	if (fd < 0 || read(fd, &first, sizeof(first)) <= 0)
-		return false;
-	start = now_ns();
-	do {
-		ns = now_ns() - start;
-	} while (ns < SPIN_NS);
-	if (read(fd, &last, sizeof(last)) <= 0)
-		return false;
-	return llabs((int64_t)(last - first - ns)) < SPIN_NS / 200;
+	/* The first read takes a longer way than the others. */
+	lead_of(fd);
+	lead = lead_of(fd);
+	end = now_ns() + SPIN_NS;
+	while (now_ns() < end)
+		;
+	return llabs(lead_of(fd) - lead) < SPIN_NS / 200;
 }
 
 /* No silicon runs this loop at one cycle and one instruction to the nanosecond. */
