@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+#
+# For tests that compile single files of the kernel, configured or not.
+
+# compile_objects DIRECTORY [MAKE_ARGUMENT...]: compiles each C file there with
+# the flags and headers of the lab's kernel, which need not have been built.
+# A warning is an error.
+compile_objects() {
+	local objects
+
+	mapfile -t objects < <(find "$1" -maxdepth 1 -name '*.c' -printf '%f\n' | sed 's/c$/o/')
+	printf '%s\n' "obj-y := ${objects[*]}" "ccflags-y := -Werror -I$1 \$(TEST_FLAGS)" >"$1/Kbuild"
+	"$lab/build" -s prepare >/dev/null
+	"$lab/build" -s M="$1" "${@:2}" "${objects[@]}" >/dev/null
+}
