@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The command line. */
+
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include "options.h"
+#include "view.h"
+
+/* An option whose letter is a capital has only its long form. */
+static const struct known_option {
+	char letter;
+	const char *name;
+	const char *argument;
+	const char *help;
+} known[] = {
+	{ 'e', "events", "LIST", "count these besides cycles, such as instructions:u,r17" },
+	{ 'p', "pid", "PID", "watch this process, and what it starts from now on" },
+	{ 'a', "all", NULL, "watch the whole system" },
+	{ 'd', "duration", "SECONDS", "stop after this long" },
+	{ 'i', "interval", "SECONDS", "time between updates; 1 unless told" },
+	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 unless told" },
+	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
+	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
+	{ 'S', "sort", "COLUMN", "order the rows by this column" },
+	{ 'F', "format", "FORMAT", "table, csv or json" },
+	{ 'C', "columns", "LIST", "names for ctr0 onwards, where the trace has none" },
+	{ 'T', "timeline", "OUT", "also write a timeline" },
+	{ 'o', "output", "OUT", "write to this file; - is standard output" },
+	{ 'h', "help", NULL, "show this" },
+};
+
+void die_of_usage(const char *format, ...)
+{
+	char message[512];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	complain("%s\nSee ctrtrace --help.", message);
+	exit(2);
+}
+
+static bool takes(const struct command *command, const struct known_option *option)
+{
+	return option->letter == 'h' || strchr(command->takes, option->letter);
+}
+
+static void __noreturn show_help(const struct command *command)
+{
+	printf("usage: ctrtrace %s %s\n\n%s\n\n", command->name, command->usage, command->summary);
+	for (const struct known_option *o = known; o < known + ARRAY_SIZE(known); o++) {
+		int width;
+
+		if (!takes(command, o))
+			continue;
+		width = o->letter >= 'a' ? printf("  -%c, ", o->letter) : printf("      ");
+		width += printf("--%s %s", o->name, o->argument ?: "");
+		printf("%*s%s\n", 27 - width, "", o->help);
+	}
+	if (strchr(command->takes, 'B'))
+		printf("\nVIEW is one of: %s; task unless told.\n", view_list_names());
+	exit(0);
+}
+
+static u64 parse_seconds(const char *text)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (*end || !(seconds >= 0.001 && seconds <= 1e9))
+		die_of_usage("'%s' is not a number of seconds, from 0.001 up", text);
+	return seconds * NSEC_PER_SEC;
+}
+
+static int parse_positive(const char *text, const char *what)
+{
+	char *end;
+	long number = strtol(text, &end, 10);
+
+	if (*end || number <= 0 || number > 1 << 30)
+		die_of_usage("'%s' is not a %s", text, what);
+	return number;
+}
+
+static enum format parse_format(const char *text)
+{
+	static const char * const names[] = { "table", "csv", "json" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(text, names[i]))
+			return i;
+	die_of_usage("there is no format '%s'; there are: table, csv, json", text);
+}
+
+static void parse_by(struct options *options, const char *text)
+{
+	struct text split = text_of(text);
+
+	options->view = view_find(text_split(&split, ','));
+	if (!options->view)
+		die_of_usage("there is no view '%s'; there are: %s", text, view_list_names());
+
+	options->split = text_is(split, "cpu") ? SPLIT_CPU :
+			 text_is(split, "cluster") ? SPLIT_CLUSTER : SPLIT_NONE;
+	if (split.len && (!options->split || !options->view->splits))
+		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster", text);
+}
+
+void clusters_add(struct clusters *clusters, struct text name, int cpu)
+{
+	int i = 0;
+
+	while (i < clusters->nr && !text_is(name, clusters->name[i]))
+		i++;
+	if (i == MAX_CLUSTERS)
+		die("there can be at most %d clusters", MAX_CLUSTERS);
+	if (i == clusters->nr)
+		clusters->name[clusters->nr++] = text_dup(name);
+	clusters->of_cpu[cpu] = i + 1;
+}
+
+static bool parse_cpu(struct text text, int *cpu)
+{
+	for (*cpu = 0; text.len && is_digit(*text.s) && *cpu < MAX_CPUS; text = text_after(text, 1))
+		*cpu = *cpu * 10 + *text.s - '0';
+	return !text.len && *cpu < MAX_CPUS;
+}
+
+static void parse_cluster(struct clusters *clusters, const char *text)
+{
+	struct text cpus = text_of(text), name = text_split(&cpus, '=');
+
+	do {
+		struct text to = text_split(&cpus, ','), from = text_split(&to, '-');
+		int first, last;
+
+		if (!name.len || !from.len || !parse_cpu(from, &first) ||
+		    !parse_cpu(to.len ? to : from, &last) || last < first)
+			die_of_usage("--cluster %s: expected the likes of big=4-7", text);
+		for (int cpu = first; cpu <= last; cpu++) {
+			if (clusters->of_cpu[cpu])
+				die_of_usage("CPU %d is in two clusters", cpu);
+			clusters_add(clusters, name, cpu);
+		}
+	} while (cpus.len);
+}
+
+static void set_option(struct options *options, int letter, const char *argument)
+{
+	switch (letter) {
+	case 'e':
+		options->events = argument;
+		break;
+	case 'p':
+		options->pid = parse_positive(argument, "pid");
+		break;
+	case 'a':
+		options->all = true;
+		break;
+	case 'd':
+		options->duration = parse_seconds(argument);
+		break;
+	case 'i':
+		options->interval = parse_seconds(argument);
+		break;
+	case 'b':
+		options->buffer_kb = parse_positive(argument, "size in KB");
+		break;
+	case 'B':
+		parse_by(options, argument);
+		break;
+	case 'L':
+		parse_cluster(&options->clusters, argument);
+		break;
+	case 'S':
+		options->sort = argument;
+		break;
+	case 'F':
+		options->format = parse_format(argument);
+		break;
+	case 'C':
+		options->columns = argument;
+		break;
+	case 'T':
+		options->timeline = argument;
+		break;
+	case 'o':
+		options->output = argument;
+		break;
+	}
+}
+
+static void describe_options(const struct command *command, char *shorts, struct option *longs)
+{
+	shorts = stpcpy(shorts, command->runs_program ? "+:" : ":");
+	for (const struct known_option *o = known; o < known + ARRAY_SIZE(known); o++) {
+		if (!takes(command, o))
+			continue;
+		*longs++ = (struct option){ o->name, !!o->argument, NULL, o->letter };
+		if (o->letter >= 'a')
+			shorts += sprintf(shorts, "%c%s", o->letter, o->argument ? ":" : "");
+	}
+}
+
+void parse_options(const struct command *command, int argc, char **argv, struct options *options)
+{
+	struct option longs[ARRAY_SIZE(known) + 1] = {};
+	char shorts[2 * ARRAY_SIZE(known) + 3];
+	int letter;
+
+	options->view = view_find(text_of("task"));
+	describe_options(command, shorts, longs);
+	while ((letter = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
+		if (letter == 'h')
+			show_help(command);
+		if (letter == ':')
+			die_of_usage("%s needs a value", argv[optind - 1]);
+		if (letter == '?' && optopt)
+			die_of_usage("%s has no option -%c", command->name, optopt);
+		if (letter == '?')
+			die_of_usage("%s has no option %s", command->name, argv[optind - 1]);
+		set_option(options, letter, optarg);
+	}
+	options->arguments = argv + optind;
+	options->nr_arguments = argc - optind;
+}
+
+const char *only_file(const struct options *options)
+{
+	if (options->nr_arguments != 1)
+		die_of_usage("name one trace to read, or - for standard input");
+	return options->arguments[0];
+}

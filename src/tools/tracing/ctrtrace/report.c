@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ctrtrace report */
+
+#include "input.h"
+#include "output.h"
+#include "view.h"
+
+static void check_source(const struct trace *trace, enum source source)
+{
+	if (source == SOURCE_SLICES && !trace->nr_slices)
+		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
+	if (source == SOURCE_MARKERS && !trace->nr_markers)
+		die_of_no_events(trace, "markers, as written to perf_trace_counters/marker",
+				 "perf_trace_counters");
+	if (source == SOURCE_GPU && !trace->nr_gpu_records)
+		die_of_no_events(trace, "events of lima or panfrost", "mali");
+}
+
+static int run_report(struct options *options)
+{
+	const char *path = only_file(options);
+	struct trace *trace = trace_create(options->columns);
+	void *view = options->view->start(trace, options);
+	struct output *output = output_open(NULL);
+	struct table table = {};
+
+	if (options->split == SPLIT_CLUSTER && !options->clusters.nr)
+		die_of_usage("a trace does not name its clusters; add the likes of --cluster little=0-3 --cluster big=4-7");
+
+	read_trace(trace, path);
+	check_source(trace, options->view->source);
+	options->view->tabulate(view, &table);
+	if (options->sort && !table_find(&table, options->sort))
+		die("there is no column '%s' to sort by; there are: %s", options->sort,
+		    table_list_names(&table));
+
+	view_sort(&table, options->sort);
+	view_print(output->file, &table, trace, options->format);
+	output_close(output);
+	trace_print_warnings(trace);
+	return 0;
+}
+
+static const struct command report = {
+	.name = "report",
+	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
+	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
+	.takes = "BLSFC",
+	.run = run_report,
+};
+
+REGISTER_COMMAND(report);

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CTRTRACE_SCAN_H
+#define CTRTRACE_SCAN_H
+
+#include <limits.h>
+
+#include "util.h"
+
+/*
+ * Each of these takes something from the line at *@p and moves on, or returns
+ * false. The line ends in a NUL and LINE_SLACK more bytes, so none needs its
+ * length, and comparing a literal takes an instruction or two.
+ */
+
+#define __scanner	static inline __attribute__((always_inline))
+
+__scanner bool take(const char **p, const char *literal)
+{
+	if (memcmp(*p, literal, strlen(literal)))
+		return false;
+	*p += strlen(literal);
+	return true;
+}
+
+__scanner void skip_spaces(const char **p)
+{
+	while (**p == ' ')
+		++*p;
+}
+
+__scanner bool take_u64(const char **p, u64 *value)
+{
+	const char *s = *p;
+	u64 n = 0;
+
+	for (; is_digit(*s); s++)
+		n = n * 10 + (*s - '0');
+	if (s == *p || s - *p > 20 || (s - *p == 20 && memcmp(*p, "18446744073709551615", 20) > 0))
+		return false;
+	*value = n;
+	*p = s;
+	return true;
+}
+
+__scanner bool take_u32(const char **p, u32 *value)
+{
+	u64 n;
+
+	if (!take_u64(p, &n) || n > UINT_MAX)
+		return false;
+	*value = n;
+	return true;
+}
+
+/* Takes a number that is not negative. */
+__scanner bool take_int(const char **p, int *value)
+{
+	u64 n;
+
+	if (!take_u64(p, &n) || n > INT_MAX)
+		return false;
+	*value = n;
+	return true;
+}
+
+__scanner bool take_hex(const char **p, u32 *value)
+{
+	int digits = 0;
+
+	for (*value = 0; is_digit(**p) || (**p >= 'a' && **p <= 'f'); ++*p, digits++)
+		*value = *value << 4 | (is_digit(**p) ? **p - '0' : **p - 'a' + 10);
+	return digits && digits <= 8;
+}
+
+/* Takes all up to and with the first @literal. */
+__scanner bool take_through(const char **p, const char *literal)
+{
+	const char *found = strstr(*p, literal);
+
+	if (found)
+		*p = found + strlen(literal);
+	return found;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CTRTRACE_SCREEN_H
+#define CTRTRACE_SCREEN_H
+
+#include "util.h"
+
+enum key { KEY_NONE, KEY_QUIT, KEY_LEFT, KEY_RIGHT, KEY_VIEW };
+
+/* Returns false, and does nothing, if there is no terminal. exit() gives it back. */
+bool screen_open(void);
+void screen_close(void);
+int screen_height(void);
+void screen_show(struct text frame);
+enum key screen_read_key(void);
+
+#endif

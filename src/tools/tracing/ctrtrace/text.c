@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reads a trace that was saved as text, among whatever else the file holds. */
+
+#include <strings.h>
+
+#include "scan.h"
+#include "text.h"
+
+/**
+ * struct reader - the state between lines
+ * @trace: where records go
+ * @lines: where lines come from
+ * @html: this is a page that atrace or systrace wrote
+ * @comm: the start of a task's name that holds a newline
+ * @comm_len: its length
+ * @buffer: the instance that is read; a second would count each slice twice
+ * @present: the slots of the last slice
+ * @nr_foreign: records of other instances
+ * @nr_damaged: lines that name one of our events and make no sense
+ * @first_damaged: the number of the first
+ */
+struct reader {
+	struct trace *trace;
+	struct lines *lines;
+	bool html;
+	char comm[COMM_WIDTH];
+	size_t comm_len;
+	const struct text *buffer;
+	u32 present;
+	u64 nr_foreign;
+	u64 nr_damaged;
+	u64 first_damaged;
+};
+
+static void note_damage(struct reader *reader)
+{
+	if (!reader->nr_damaged++)
+		reader->first_damaged = reader->lines->number;
+}
+
+/* "CPU:1 [LOST 5 EVENTS]" from the kernel, "CPU:1 [5 EVENTS DROPPED]" from trace-cmd. */
+static bool parse_dropped(const char *p, struct record *record)
+{
+	if (!take_through(&p, "CPU:") || !take_int(&p, &record->cpu) || !take(&p, " ["))
+		return false;
+	take(&p, "LOST ");
+	record->loss.uncounted = !take_u64(&p, &record->loss.count);
+	skip_spaces(&p);
+	return take(&p, "EVENTS]") || take(&p, "EVENTS DROPPED]");
+}
+
+static bool parse_wrapped(const char *p, struct record *record)
+{
+	u64 kept, written;
+
+	record->loss.wrapped = true;
+	if (take(&p, "##### CPU "))
+		return take_int(&p, &record->cpu) && take(&p, " buffer started");
+
+	if (!take(&p, "# entries-in-buffer/entries-written: ") || !take_u64(&p, &kept) ||
+	    !take(&p, "/") || !take_u64(&p, &written))
+		return false;
+	record->loss.count = written - kept;
+	return written > kept;
+}
+
+static void read_loss(struct reader *reader, const char *line)
+{
+	struct record record = { .type = RECORD_LOSS };
+
+	if ((*line == '#' ? parse_wrapped(line, &record) : parse_dropped(line, &record)) &&
+	    record.cpu < MAX_CPUS)
+		trace_put(reader->trace, &record);
+}
+
+/* What "perf script --show-lost-events" prints. */
+static void read_perf_loss(struct reader *reader, const struct header *header)
+{
+	struct record record = { .type = RECORD_LOSS, .cpu = header->cpu, .time = header->time };
+	const char *p = header->event;
+
+	if (take(&p, "PERF_RECORD_LOST lost ") && take_u64(&p, &record.loss.count))
+		trace_put(reader->trace, &record);
+}
+
+/* A padded name begins with a space, and a newline in it ends the line early. */
+static void keep_comm_start(struct reader *reader, struct text line)
+{
+	if (reader->comm_len + line.len >= COMM_WIDTH || (!reader->comm_len && *line.s != ' ')) {
+		reader->comm_len = 0;
+		return;
+	}
+	memcpy(reader->comm + reader->comm_len, line.s, line.len);
+	reader->comm_len += line.len;
+	reader->comm[reader->comm_len++] = '\n';
+}
+
+static struct text whole_comm(struct reader *reader, struct text comm)
+{
+	if (reader->comm_len && comm.s && reader->comm_len + comm.len == COMM_WIDTH) {
+		memcpy(reader->comm + reader->comm_len, comm.s, comm.len);
+		comm = (struct text){ reader->comm, COMM_WIDTH };
+	}
+	reader->comm_len = 0;
+
+	while (text_begins(comm, " "))
+		comm = text_after(comm, 1);
+	return text_is(comm, "<...>") ? (struct text){} : comm;
+}
+
+static void read_headless_line(struct reader *reader, struct text line)
+{
+	const char *p = line.s;
+
+	keep_comm_start(reader, line);
+	skip_spaces(&p);
+	if (!strncasecmp(p, "<!DOCTYPE html", 14) || !strncasecmp(p, "<html", 5))
+		reader->html = true;
+	else if (strstr(p, "sched_switch_with_ctrs: ") && strstr(p, "_pid="))
+		note_damage(reader);
+	else
+		read_loss(reader, p);
+}
+
+/* Old pages hold the trace in a string, and end each of its lines with \n\. */
+static struct text strip_html(struct text line)
+{
+	static const char * const endings[] = { "</script>", "\\n\\", "\\n\";" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
+		size_t len = strlen(endings[i]);
+
+		if (line.len >= len && text_is(text_after(line, line.len - len), endings[i])) {
+			line.len -= len;
+			((char *)line.s)[line.len] = '\0';
+			break;
+		}
+	}
+	return line;
+}
+
+/* Of a line with no end, only a last count of 0 is sure to have all its digits. */
+static bool is_surely_whole(const struct reader *reader, struct text line,
+			    const struct record *record)
+{
+	return record->type == RECORD_SLICE && record->slice.present == reader->present &&
+	       line.s[line.len - 1] == '0' && !is_digit(line.s[line.len - 2]);
+}
+
+static void put_record(struct reader *reader, const struct header *header,
+		       const struct record *record)
+{
+	if (!reader->buffer)
+		reader->buffer = map_intern(&reader->trace->names, header->buffer);
+	if (!text_equal(*reader->buffer, header->buffer)) {
+		reader->nr_foreign++;
+		return;
+	}
+	if (record->type == RECORD_SLICE)
+		reader->present = record->slice.present;
+	reader->trace->in_ticks |= header->in_ticks;
+	trace_put(reader->trace, record);
+}
+
+static enum parsed parse_record(struct reader *reader, struct text line,
+				const struct header *header, struct record *record)
+{
+	record->cpu = header->cpu;
+	record->time = header->time;
+	record->pid = header->pid;
+	record->tgid = header->tgid > 0 ? header->tgid : 0;
+	record->comm = whole_comm(reader, header->comm);
+	record->text = (struct text){};
+	return parse_event(text_after(line, header->event - line.s), record);
+}
+
+static void read_line(struct reader *reader, struct text line)
+{
+	struct header header;
+	struct record record;
+	bool has_header = parse_header(line, &header);
+	enum parsed parsed = has_header ? parse_record(reader, line, &header, &record) : NOT_OURS;
+
+	if (reader->lines->cut && !(parsed == PARSED && is_surely_whole(reader, line, &record))) {
+		if (line.len && !text_begins(line, "</"))
+			trace_warn(reader->trace, "the last line is cut short, and was left out");
+	} else if (parsed == PARSED) {
+		put_record(reader, &header, &record);
+	} else if (parsed == DAMAGED) {
+		note_damage(reader);
+	} else if (has_header) {
+		read_perf_loss(reader, &header);
+	} else {
+		read_headless_line(reader, line);
+	}
+}
+
+static void warn_of_lines(const struct reader *reader)
+{
+	u64 nr_long = reader->lines->nr_long;
+
+	if (nr_long)
+		trace_warn(reader->trace, "passed over %llu line%s longer than 1 MiB",
+			   nr_long, plural(nr_long));
+	if (reader->nr_damaged)
+		trace_warn(reader->trace,
+			   "left out %llu record%s, damaged or in an unknown form; see line %llu",
+			   reader->nr_damaged, plural(reader->nr_damaged), reader->first_damaged);
+	if (reader->nr_foreign)
+		trace_warn(reader->trace, "left out %llu record%s of other trace instances",
+			   reader->nr_foreign, plural(reader->nr_foreign));
+}
+
+void read_text(struct trace *trace, struct lines *lines)
+{
+	struct reader reader = { .trace = trace, .lines = lines };
+	struct text line;
+
+	while (lines_next(lines, &line))
+		read_line(&reader, reader.html ? strip_html(line) : line);
+	warn_of_lines(&reader);
+}

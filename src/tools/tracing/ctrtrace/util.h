@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef CTRTRACE_UTIL_H
+#define CTRTRACE_UTIL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+typedef unsigned char u8;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+
+#define NSEC_PER_MSEC	1000000ULL
+#define NSEC_PER_SEC	1000000000ULL
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+#define BIT(n)			(1U << (n))
+
+#define container_of(pointer, type, member) \
+	((type *)((char *)(pointer) - offsetof(type, member)))
+
+#define __noreturn		__attribute__((noreturn))
+#define __printf(a, b)		__attribute__((format(printf, a, b)))
+#define __section(name)		__attribute__((section(name), used))
+#define __weak			__attribute__((weak))
+
+/* Bytes from a trace: they need not end in a NUL, nor be in any encoding. */
+struct text {
+	const char *s;
+	size_t len;
+};
+
+static inline struct text text_of(const char *s)
+{
+	return (struct text){ s, strlen(s) };
+}
+
+static inline bool text_equal(struct text a, struct text b)
+{
+	return a.len == b.len && (!a.len || !memcmp(a.s, b.s, a.len));
+}
+
+static inline bool text_is(struct text text, const char *s)
+{
+	return text_equal(text, text_of(s));
+}
+
+static inline bool text_begins(struct text text, const char *s)
+{
+	return text.len >= strlen(s) && !memcmp(text.s, s, strlen(s));
+}
+
+static inline struct text text_after(struct text text, size_t len)
+{
+	return (struct text){ text.s + len, text.len - len };
+}
+
+/* Takes from @list what comes before the first @separator, and the separator. */
+static inline struct text text_split(struct text *list, char separator)
+{
+	const char *end = list->len ? memchr(list->s, separator, list->len) : NULL;
+	struct text item = { list->s, end ? (size_t)(end - list->s) : list->len };
+
+	if (list->len)
+		*list = text_after(*list, item.len + !!end);
+	return item;
+}
+
+static inline bool is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
+
+static inline int take_lowest_bit(u32 *mask)
+{
+	int bit = __builtin_ctz(*mask);
+
+	*mask &= *mask - 1;
+	return bit;
+}
+
+static inline const char *plural(u64 n)
+{
+	return n == 1 ? "" : "s";
+}
+
+/* Messages are escaped for the terminal, so they may quote any text. */
+void __printf(1, 2) complain(const char *format, ...);
+void __noreturn __printf(1, 2) die(const char *format, ...);
+
+/* These never fail. What is needed until the program ends is not released. */
+void *zalloc(size_t size);
+void *resize(void *block, size_t size);
+void release(void *block);
+
+/* Returns @array, which holds @nr items, with room for one more. */
+static inline void *grow(void *array, size_t nr, size_t size)
+{
+	return nr & (nr - 1) ? array : resize(array, (nr ? 2 * nr : 1) * size);
+}
+
+static inline char *text_dup(struct text text)
+{
+	char *copy = zalloc(text.len + 1);
+
+	return text.len ? memcpy(copy, text.s, text.len) : copy;
+}
+
+#endif
