@@ -56,7 +56,7 @@ apply_patches() {
 	local patch
 
 	for patch in "${@:2}"; do
-		plain_git -C "$1" apply --whitespace=nowarn "$patch" || die "${patch##*/} does not apply"
+		plain_git -C "$1" apply --allow-empty --whitespace=nowarn "$patch" || die "${patch##*/} does not apply"
 	done
 }
 

@@ -21,6 +21,7 @@
 
 #include <linux/capability.h>
 #include <linux/math64.h>
+#include <linux/perf_event.h>
 #include <linux/sched/clock.h>
 #include <linux/smp.h>
 #include <trace/events/sched.h>
@@ -39,6 +40,9 @@
 /* 32 bits last this long at 4 cycles, or 16 other events, in a nanosecond. */
 #define CYCLES_WRAP_NS		BIT_ULL(30)
 #define EVENTS_WRAP_NS		BIT_ULL(28)
+
+/* No event comes a thousand times a nanosecond, so these fit one record. */
+#define SHORT_SLICE_NS		BIT_ULL(22)
 
 DEFINE_PER_CPU_ALIGNED(struct ptc_cpu, ptc_cpus);
 
@@ -88,14 +92,6 @@ static void drop_what_may_have_wrapped(struct ptc_slice *slice)
 	}
 }
 
-static __always_inline bool fits_one_record(const struct ptc_slice *slice)
-{
-	const u64 *count = slice->count;
-
-	return !upper_32_bits(count[0] | count[1] | count[2] | count[3] | count[4] |
-			      count[5] | count[PTC_CYCLES] | slice->ns);
-}
-
 static u64 records_needed(const struct ptc_slice *slice)
 {
 	u64 largest = slice->ns;
@@ -104,7 +100,7 @@ static u64 records_needed(const struct ptc_slice *slice)
 	for_each_column(column)
 		largest = max(largest, slice->count[column]);
 
-	return div_u64(largest - 1, U32_MAX) + 1;
+	return largest <= U32_MAX ? 1 : div_u64(largest - 1, U32_MAX) + 1;
 }
 
 static u64 take_share(u64 *rest, u32 shares)
@@ -116,11 +112,10 @@ static u64 take_share(u64 *rest, u32 shares)
 }
 
 /* All but the last of the records are checkpoints. */
-static void record_in_parts(const struct ptc_slice *slice, struct task_struct *prev,
-			    struct task_struct *next)
+static noinline void record_in_parts(const struct ptc_slice *slice, u64 records,
+				     struct task_struct *prev, struct task_struct *next)
 {
 	struct ptc_slice rest = *slice, part = *slice;
-	u64 records = records_needed(slice);
 	unsigned int column;
 
 	if (records > MAX_RECORDS_PER_SLICE) {
@@ -143,6 +138,7 @@ static noinline void finish_slice(struct ptc_cpu *pc, u32 done, struct task_stru
 				  struct task_struct *next)
 {
 	u32 was_live = pc->cfg.live;
+	u64 records;
 
 	if (pc->pmu && pc->list->policy == PTC_PASSIVE)
 		ptc_passive_read(pc);
@@ -159,36 +155,49 @@ static noinline void finish_slice(struct ptc_cpu *pc, u32 done, struct task_stru
 	if (pc->pmu->pmu.capabilities & PERF_PMU_CAP_NO_INTERRUPT)
 		drop_what_may_have_wrapped(&pc->slice);
 
-	if (fits_one_record(&pc->slice))
+	records = records_needed(&pc->slice);
+	if (records == 1)
 		trace_sched_switch_with_ctrs(prev, next, &pc->slice);
 	else
-		record_in_parts(&pc->slice, prev, next);
+		record_in_parts(&pc->slice, records, prev, next);
 }
 
-/* Runs in every context switch, with interrupts off. */
-static __always_inline void close_slice(struct task_struct *prev, struct task_struct *next)
+/*
+ * Runs in every context switch, with interrupts off. Returns a slice for the
+ * caller to record, or NULL if it was out of the ordinary and has been seen to.
+ */
+static __always_inline struct ptc_slice *close_slice(struct task_struct *prev,
+						     struct task_struct *next)
 {
+	u64 now = local_clock_noinstr();
 	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
-	u64 now = local_clock();
-	u32 done = ptc_direct_read(pc);
+	u32 done;
 
 	pc->slice.ns = now - pc->slice_start;
 	pc->slice_start = now;
+	done = ptc_direct_read(pc);
 
 	if (unlikely(!done || done != pc->cfg.live || !pc->cfg.due_in ||
-		     !fits_one_record(&pc->slice))) {
+		     pc->slice.ns >= SHORT_SLICE_NS)) {
 		finish_slice(pc, done, prev, next);
-		return;
+		return NULL;
 	}
 
 	pc->cfg.due_in--;
-	trace_sched_switch_with_ctrs(prev, next, &pc->slice);
+	return &pc->slice;
 }
 
 static void ptc_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			     struct task_struct *next, unsigned int prev_state)
 {
-	close_slice(prev, next);
+	struct ptc_slice *slice = close_slice(prev, next);
+
+	/*
+	 * All tracepoints share one read-side lock, which sched_switch holds for
+	 * us. Taking it again would cost as much as reading two counters.
+	 */
+	if (slice)
+		__traceiter_sched_switch_with_ctrs(NULL, prev, next, slice);
 }
 
 /* The default priority runs between the two probes that set_event_pid adds. */
@@ -205,8 +214,12 @@ void ptc_detach_probe(void)
 /* Closes this CPU's slice, and lets the task run on. */
 void ptc_checkpoint(void)
 {
+	struct ptc_slice *slice;
+
 	lockdep_assert_irqs_disabled();
-	close_slice(current, current);
+	slice = close_slice(current, current);
+	if (slice)
+		trace_sched_switch_with_ctrs(current, current, slice);
 }
 
 static void flush_this_cpu(void *unused)

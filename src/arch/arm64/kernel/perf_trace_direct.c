@@ -57,60 +57,78 @@ static __always_inline u64 read_counter(struct perf_event *event, int idx)
 	return count + gain;
 }
 
-/* Returns the columns of @columns that are in no counter at all. */
-static noinline u32 read_moved_columns(struct ptc_cpu *pc, u32 columns)
+/* An event that perf has taken off the PMU has an index of -1. */
+static bool read_any_counter(struct perf_event *event, u64 *reading)
 {
-	unsigned int column;
+	int idx = event->hw.idx;
 
-	for_each_column(column) {
-		struct perf_event *event = pc->counters[column].event;
+	if (idx < 0 || idx > PTC_LAST_KNOWN_IDX)
+		return false;
 
-		if (!(columns & ptc_bit(column)) || event->hw.idx < 0)
+	*reading = read_counter(event, idx);
+	return true;
+}
+
+/* Finishes for ptc_direct_read(), from @column on. */
+static noinline u32 read_moved_columns(struct ptc_cpu *pc, unsigned int column)
+{
+	u32 done = pc->direct;
+	u64 reading;
+
+	for (; column < PTC_COLUMNS; column++) {
+		if (!(done & ptc_bit(column)))
 			continue;
 
-		ptc_advance(pc, column, read_counter(event, event->hw.idx));
-		columns &= ~ptc_bit(column);
+		if (read_any_counter(pc->counters[column].event, &reading))
+			ptc_advance(pc, column, reading);
+		else
+			done &= ~ptc_bit(column);
 	}
 
-	return columns;
+	return done;
 }
 
 /*
  * The register's number is part of the instruction that reads it. Unless other
  * users were there first, column n is in counter n, and needs no jump table.
  * hw.idx changes as they come and go, so it is checked every time.
- *
- * Returns the column's bit if it is yet to be read.
  */
-static __always_inline u32 read_usual_column(struct ptc_cpu *pc, u32 columns, unsigned int column)
+static __always_inline bool read_usual_column(struct ptc_cpu *pc, u32 columns, unsigned int column)
 {
 	struct perf_event *event;
 
 	if (!(columns & ptc_bit(column)))
-		return 0;
+		return true;
 
 	event = pc->counters[column].event;
 	if (unlikely(event->hw.idx != usual_idx(column)))
-		return ptc_bit(column);
+		return false;
 
 	ptc_advance(pc, column, read_counter(event, usual_idx(column)));
-	return 0;
+	return true;
 }
 
 /* Fills in what it can of the closing slice, and returns those columns. */
 u32 ptc_direct_read(struct ptc_cpu *pc)
 {
-	u32 columns = pc->direct, unread;
+	u32 columns = pc->direct;
 
-	unread = read_usual_column(pc, columns, PTC_CYCLES);
-	unread |= read_usual_column(pc, columns, 0);
-	unread |= read_usual_column(pc, columns, 1);
-	unread |= read_usual_column(pc, columns, 2);
-	unread |= read_usual_column(pc, columns, 3);
-	unread |= read_usual_column(pc, columns, 4);
-	unread |= read_usual_column(pc, columns, 5);
+	if (!read_usual_column(pc, columns, 0))
+		return read_moved_columns(pc, 0);
+	if (!read_usual_column(pc, columns, 1))
+		return read_moved_columns(pc, 1);
+	if (!read_usual_column(pc, columns, 2))
+		return read_moved_columns(pc, 2);
+	if (!read_usual_column(pc, columns, 3))
+		return read_moved_columns(pc, 3);
+	if (!read_usual_column(pc, columns, 4))
+		return read_moved_columns(pc, 4);
+	if (!read_usual_column(pc, columns, 5))
+		return read_moved_columns(pc, 5);
+	if (!read_usual_column(pc, columns, PTC_CYCLES))
+		return read_moved_columns(pc, PTC_CYCLES);
 
-	return likely(!unread) ? columns : columns & ~read_moved_columns(pc, unread);
+	return columns;
 }
 
 /* A vendor's driver may number or program its counters in some other way. */
@@ -118,10 +136,10 @@ static bool agrees_with_perf(struct perf_event *event)
 {
 	u64 before, by_perf, after;
 
-	before = read_counter(event, event->hw.idx);
-	if (perf_event_read_local(event, &by_perf, NULL, NULL))
+	if (!read_any_counter(event, &before) ||
+	    perf_event_read_local(event, &by_perf, NULL, NULL) ||
+	    !read_any_counter(event, &after))
 		return false;
-	after = read_counter(event, event->hw.idx);
 
 	return before <= by_perf && by_perf <= after && after - before < MAX_GAIN_IN_CHECK;
 }

@@ -76,7 +76,7 @@ static void record_marker(const char *text)
 
 static ssize_t marker_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
-	u8 text[MAX_TEXT + 1] __uninitialized;
+	u8 text[MAX_TEXT + 1];
 	size_t len = min(count, sizeof(text));
 
 	if (!count || !trace_perf_trace_user_enabled())

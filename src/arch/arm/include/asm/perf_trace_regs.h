@@ -9,6 +9,8 @@
 #include <linux/string.h>
 #include <asm/barrier.h>
 
+#define PTC_LAST_KNOWN_IDX	31
+
 static inline bool ptc_has_architected_registers(const char *pmu_name)
 {
 	return strstarts(pmu_name, "armv7_") || strstarts(pmu_name, "armv8_");

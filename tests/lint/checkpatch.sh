@@ -1,0 +1,43 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# checkpatch --strict on every patch, and on the C that is in no patch.
+
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+
+need perl git
+stock=$(KERNEL=$base_kernel "$lab/stock-tree")
+mapfile -t trace_headers < <(cd "$top/src" && grep -rl '^#include <trace/define_trace.h>' -- *)
+
+# TRACE_EVENT() has a layout of its own, which the whole kernel keeps to.
+without_trace_layout() {
+	local patterns=() header
+
+	for header in "${trace_headers[@]}"; do
+		patterns+=(-e "^$header:[0-9]*: CHECK:\(OPEN_ENDED_LINE\|PARENTHESIS_ALIGNMENT\):")
+	done
+	grep -v "${patterns[@]}" || true
+}
+
+is_clean() {
+	local report
+
+	cd "$stock"
+	report=$(perl scripts/checkpatch.pl --strict --no-signoff --ignore FILE_PATH_CHANGES \
+		--terse --showfile --show-types --color=never "$@" 2>&1 || echo "status $?")
+	# It has nothing to say about a clean patch, and ends any other with its totals.
+	[[ -z $report || $report == *'lines checked'*'status 1' ]] || die "checkpatch broke: $report"
+	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout)" ''
+}
+
+sed 's/^+\tif (/+\tif(/' "$top"/patches/0110-*.patch >"$scratch/planted.patch"
+check 'a planted fault is found' refuses SPACING is_clean "$scratch/planted.patch"
+
+for patch in "$top"/patches/*.patch; do
+	check "${patch##*/}" is_clean "$patch"
+done
+while read -r file; do
+	check "${file#"$top/"}" is_clean --file "$file"
+done < <(find "$top"/{tests,lab,bench} -name '*.[ch]' | sort)
+finish

@@ -1,0 +1,82 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# The patches are what "make refresh" would write, and keep the project's rules.
+
+# shellcheck source=../lib.sh
+. "$(dirname "$0")/../lib.sh"
+# shellcheck source=../../lab/series.sh
+. "$lab/series.sh"
+
+cd "$top"
+
+# in_step PROJECT
+in_step() {
+	local out
+
+	out=$(mktemp -d -p "$scratch")
+	"$1/lab/refresh" "$out"
+	diff -q "$out/series" "$1/series"
+	diff -rq -x backports -x series "$out/patches" "$1/patches" || die 'run "make refresh"'
+}
+
+in_step_elsewhere() {
+	printf '[core]\n\tabbrev = 20\n\tautocrlf = true\n[diff]\n\tnoprefix\n' >"$scratch/.gitconfig"
+	HOME=$scratch PTC_CACHE=$cache TZ=Asia/Kathmandu COLUMNS=40 in_step "$top"
+}
+
+copy_project() {
+	project=$(mktemp -d -p "$scratch")
+	cp -r lab patches series src selftests Documentation "$project"
+}
+
+stale_patch_is_noticed() {
+	copy_project
+	echo '/* new */' >>"$project/src/arch/arm64/kernel/perf_trace_list.c"
+	refuses 'make refresh' in_step "$project"
+}
+
+each_file_has_one_patch() {
+	diff <(added_files patches/*.patch | while read -r path; do home_of "$path"; done | sort) \
+		<(find src selftests Documentation -type f | sort)
+}
+
+no_match() {
+	same "$(grep -rlE "$@" || true)" ''
+}
+
+# What CONTRIBUTING.md tells a newcomer to do, in a copy.
+can_add_a_patch() {
+	local patch=patches/0199-counters-example.patch
+
+	copy_project
+	cd "$project"
+	echo 'int example;' >src/example.c
+	printf 'example: Add one\n\nBecause.\n' | lab/patch new 0199-counters-example
+	lab/patch add 0199 src/example.c
+	EDITOR='sed -i "s/^config TRACEPOINT_BENCHMARK/# example\n&/"' lab/patch edit 0199 kernel/trace/Kconfig
+	in_step "$project"
+	grep -qx "${patch#*/}" series
+	same "$(grep -cxE '\+int example;|\+# example|Because\.' $patch)" 3
+	lab/patch drop 0199 kernel/trace/Kconfig
+	same "$(touched_files $patch)" example.c
+}
+
+applies_without_the_direct_read() {
+	local patches
+
+	mapfile -t patches < <(printf '%s\n' "$top"/patches/*.patch | grep -v -- -counters-direct)
+	mkdir "$scratch/tree"
+	touched_files "${patches[@]}" | copy_files "$(KERNEL=$base_kernel "$lab/stock-tree")" "$scratch/tree"
+	apply_patches "$scratch/tree" "${patches[@]}"
+}
+
+check 'the patches are in step with their sources' in_step "$top"
+check 'the same bytes come out under other settings' in_step_elsewhere
+check 'a stale patch is noticed' stale_patch_is_noticed
+check 'each file belongs to one patch' each_file_has_one_patch
+check 'no tag that only a person can give' no_match '^(Signed-off|Reviewed|Acked|Tested)-by:' patches
+check 'no version test' no_match 'LINUX_VERSION_CODE' patches
+check 'a patch can be added and edited' can_add_a_patch
+check 'the direct read can be dropped' applies_without_the_direct_read
+finish
