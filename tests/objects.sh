@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash
 #
-# For tests that compile single files of the kernel, configured or not.
+# lib.sh, for tests that compile single files of the kernel, configured or not.
+
+# shellcheck source=lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # compile_objects DIRECTORY [MAKE_ARGUMENT...]: compiles each C file there with
 # the flags and headers of the lab's kernel, which need not have been built.

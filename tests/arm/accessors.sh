@@ -61,9 +61,13 @@ encodes() {
 	done
 }
 
+# accessors_in FILE...
+accessors_in() {
+	grep -oh 'armv8pmu_[a-z]*_[a-z]*_reg' "$@" | sort -u
+}
+
 table_is_whole() {
-	same "$(grep -o 'armv8pmu_[a-z]*_[a-z]*_reg' "$header" | sort -u)" \
-		"$(grep -o 'armv8pmu_[a-z_]*' "$scratch/callers.c" | sort)"
+	same "$(accessors_in "$header")" "$(accessors_in "$scratch/callers.c")"
 }
 
 # Every ARM kernel with perf includes the header, whatever PMU it has.
@@ -82,12 +86,12 @@ builds_as_thumb() {
 }
 
 only_pmuserenr_has_no_caller() {
-	local name uncalled=()
+	local files
 
-	for name in $(grep -o 'armv8pmu_[a-z]*_[a-z]*_reg' "$header" | sort -u); do
-		grep -qw "$name" "$scratch/series-code" || uncalled+=("$name")
-	done
-	same "${uncalled[*]}" armv8pmu_pmuserenr_write_reg
+	mapfile -t files < <(grep -E '^(arch|drivers)/.*\.[ch]$' "$tree.touched" | grep -vx "${header#"$tree/"}")
+	cd "$tree"
+	same "$(comm -23 <(accessors_in "$header") <(accessors_in -s "${files[@]}"))" \
+		armv8pmu_pmuserenr_write_reg
 }
 
 need_compiler
@@ -99,8 +103,6 @@ echo 'typedef unsigned int u32;' >"$scratch/include/linux/types.h"
 write_callers >"$scratch/callers.c"
 compile gcc -march=armv7-a -marm "$scratch/callers.c" -o "$scratch/gcc.o"
 compile clang -march=armv7-a -marm "$scratch/callers.c" -o "$scratch/clang.o"
-grep -E '^(arch|drivers)/.*\.[ch]$' "$tree.touched" | grep -vx "${header#"$tree/"}" |
-	(cd "$tree" && xargs grep -hs armv8pmu_ || true) >"$scratch/series-code"
 
 for accessor in "${accessors[@]}"; do
 	read -r register access crm opc2 <<<"$accessor"

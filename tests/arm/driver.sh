@@ -3,11 +3,10 @@
 #
 # $KERNEL's ARMv7 PMU driver calls the accessors, and its code is what it was.
 
+# shellcheck source-path=SCRIPTDIR/..
 export ARCH=arm
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
 # shellcheck source=../objects.sh
-. "$top/tests/objects.sh"
+. "$(dirname "$0")/../objects.sh"
 
 # With its bytes and relocations, less the line that names the file.
 disassemble() {

@@ -3,11 +3,10 @@
 #
 # The users of the CoreSight header in $KERNEL compile: the driver's, and perf's.
 
+# shellcheck source-path=SCRIPTDIR/..
 export ARCH=arm64
-# shellcheck source=../lib.sh
-. "$(dirname "$0")/../lib.sh"
 # shellcheck source=../objects.sh
-. "$top/tests/objects.sh"
+. "$(dirname "$0")/../objects.sh"
 
 # The lab's kernel has no CoreSight, and ETMv3 is for 32-bit kernels only.
 driver_compiles() {
@@ -22,8 +21,9 @@ driver_compiles() {
 
 # With perf's own Makefile and warnings, and none of its optional libraries.
 perf_compiles() {
-	local out=$cache/perf/$(tree_name) object=arch/arm/util/cs-etm.o
+	local out object=arch/arm/util/cs-etm.o
 
+	out=$cache/perf/$(tree_name)
 	lock "perf-$(tree_name)"
 	mkdir -p "$out"
 	rm -f "$out/$object"
