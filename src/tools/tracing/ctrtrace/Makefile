@@ -21,6 +21,8 @@ sources := $(sort $(wildcard *.c))
 ifeq ($(STATIC),1)
 sources := $(filter-out tracedat.c,$(sources))
 link := -static
+else
+sources := $(filter-out static.c,$(sources))
 endif
 
 libraries := $(if $(filter tracedat.c,$(sources)),libtracecmd) \

@@ -5,7 +5,7 @@
 
 #include "options.h"
 
-extern const struct command *__start_commands[], *__stop_commands[];
+extern const struct command *__start_commands[] __weak, *__stop_commands[] __weak;
 
 static int show_help(void)
 {

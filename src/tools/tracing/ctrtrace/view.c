@@ -5,7 +5,7 @@
 
 #include "view.h"
 
-extern const struct view *__start_views[], *__stop_views[];
+extern const struct view *__start_views[] __weak, *__stop_views[] __weak;
 
 const struct view *view_find(struct text name)
 {
