@@ -6,8 +6,8 @@
 
 # By patch: its chosen fix-ups. By patch or part: why the tree cannot take it.
 declare -A fixups_of omitted
-# By fix-up: its subject, and its Drop and Move lines.
-declare -A fixup_subject fixup_drops fixup_moves
+# By fix-up: its subject, and its Drop, Rename and Move lines.
+declare -A fixup_subject fixup_drops fixup_renames fixup_moves
 
 bad_fixup() {
 	refuse "patches/$1 is not a valid fix-up: $2."
@@ -39,6 +39,7 @@ consider_fixup() {
 			probe "$1" "$value" || wanted=
 			;;
 		Drop:?*) fixup_drops[$1]+=$value$'\n' ;;
+		Rename:?*' '?*' '?*) fixup_renames[$1]+=$value$'\n' ;;
 		Move:?*' '?*) fixup_moves[$1]+=$value$'\n' ;;
 		Omit:patch) omit=$2 ;;
 		Omit:part) omit=${part_of[$2]} ;;
@@ -87,6 +88,17 @@ drop_edits() {
 			unset 'edit_path[i]' 'edit_mode[i]' 'edit_text[i]' 'edit_source[i]'
 		done
 	done <<<"${fixup_drops[$1]:-}"
+}
+
+rename_in_edits() {
+	local path old new selected i
+
+	while read -r path old new && [ -n "$path" ]; do
+		select_edits "$1" "$path" "$old"
+		for i in "${selected[@]}"; do
+			edit_text[i]=${edit_text[i]//"$old"/"$new"}
+		done
+	done <<<"${fixup_renames[$1]:-}"
 }
 
 move_edits() {

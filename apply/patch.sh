@@ -59,18 +59,14 @@ read_edits() {
 
 # load_patch PATCH: its edits as its fix-ups leave them, and then theirs.
 load_patch() {
-	local fixup
+	local step fixup
 
 	edit_path=() edit_mode=() edit_text=() edit_source=()
 	read_edits "$1"
-	for fixup in ${fixups_of[$1]:-}; do
-		drop_edits "$fixup"
-	done
-	for fixup in ${fixups_of[$1]:-}; do
-		move_edits "$fixup"
-	done
-	for fixup in ${fixups_of[$1]:-}; do
-		read_edits "$fixup"
+	for step in drop_edits rename_in_edits move_edits read_edits; do
+		for fixup in ${fixups_of[$1]:-}; do
+			"$step" "$fixup"
+		done
 	done
 }
 

@@ -81,6 +81,16 @@ replaced_and_moved() {
 	holds moved.c "A\n${gap}older B\n"
 }
 
+renamed() {
+	new_toy
+	diff_between a.c 'void now(void)\n{\n\tnow_a();\n}\n' 'void now(void)\n{\n\tnow_a();\n\tnow_b();\n}\n' |
+		toy_patch 0110-one-first
+	put a.c 'void was(void)\n{\n\twas_a();\n}\n'
+	fixup 0110-names 'If: a.c has was' 'Rename: a.c now was' </dev/null
+	run_apply "$tree"
+	holds a.c 'void was(void)\n{\n\twas_a();\n\twas_b();\n}\n'
+}
+
 dropped_files() {
 	set_up
 	diff_between other.c '' 'other\n' | fixup 0110-drop 'If: api.h exists' 'Drop: old.c' 'Drop: new.c'
@@ -142,6 +152,7 @@ check 'several fix-ups fold into the patch that they mend' folded_in
 check 'a fix-up survives edits round it in a file of ours' survives_edits
 check 'a fix-up that no longer fits is named' stale
 check 'a hunk moved, and another replaced' replaced_and_moved
+check 'a name that differs' renamed
 check 'whole files dropped, and one added' dropped_files
 check 'a patch left out, with the reason' omits patch 0120-one-second 'new.c old.c third.c'
 check 'a part left out, with the reason' omits part 'the part one' 'old.c third.c'
