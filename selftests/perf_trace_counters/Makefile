@@ -2,9 +2,9 @@
 ARCH ?= $(shell uname -m 2>/dev/null || echo not)
 
 ifneq ($(filter aarch64 arm%,$(ARCH)),)
-# "cost" is best run first, and "access" last.
-TEST_GEN_PROGS := cost counts lists records cfg markers sharing passive overflow
-TEST_GEN_PROGS += migration hotplug clusters power no_pmu old_paths from_boot stress access
+# "cost" tells most before the tracer is first on, and "access" can end in lockdown.
+SOURCES := $(wildcard cost.c) $(filter-out cost.c access.c,$(sort $(wildcard *.c))) $(wildcard access.c)
+TEST_GEN_PROGS := $(basename $(SOURCES))
 endif
 
 TEST_FILES := settings

@@ -49,7 +49,7 @@ static char *refused(const char *list, int expected)
 	return refused_bytes(list, strlen(list), expected);
 }
 
-/* The event number that @cfg's CPU got for the one item in @list. */
+/* The event number that home_cpu() got for the one item in @list. */
 static __s64 number_of(struct instance *instance, const char *list)
 {
 	const struct record *cfg;
@@ -91,7 +91,7 @@ TEST(separators_and_case)
 {
 	EXPECT_TRUE(accepted("instructions", "instructions"));
 	EXPECT_TRUE(accepted("instructions,r11\n", "instructions,r11"));
-	EXPECT_TRUE(accepted(" r8 r11\tr8:u\nr8:k, 0x11 ,r8 \n", "r8,r11,r8:u,r8:k,0x11,r8"));
+	EXPECT_TRUE(accepted(" r8 r11\tr8:u\nr8:k, 0x11 ,r8\n ", "r8,r11,r8:u,r8:k,0x11,r8"));
 	EXPECT_TRUE(accepted("INSTRUCTIONS:U,R1B,0X1b,Inst_Retired:K",
 			     "instructions:u,r1b,0x1b,inst_retired:k"));
 }
@@ -103,7 +103,7 @@ TEST(default_and_passive)
 	EXPECT_TRUE(accepted(" PASSIVE ", "passive"));
 	EXPECT_TRUE(accepted("\n", "default"));
 	EXPECT_TRUE(accepted("r8", "r8"));
-	EXPECT_TRUE(accepted(" \t \n", "default"));
+	EXPECT_TRUE(accepted(" \t\n ", "default"));
 }
 
 TEST(each_form_selects_its_event)
@@ -252,16 +252,14 @@ TEST(busy_while_any_event_is_on)
 
 TEST(each_cause_has_its_own_message)
 {
-	char *entries[] = {
-		refused("no_such_event", EINVAL),
-		refused("r8:x", EINVAL),
-		refused("r1000000", EINVAL),
-		refused(repeated("r8", 7), EINVAL),
-		refused("ref-cycles", ENOENT),
+	static const char * const lists[] = {
+		"ref-cycles", "no_such_event", "r8:x", "r1000000", "r1,r2,r3,r4,r5,r6,r7",
 	};
+	char *entries[ARRAY_SIZE(lists)];
 	size_t i, j;
 
-	for (i = 0; i < ARRAY_SIZE(entries); i++) {
+	for (i = 0; i < ARRAY_SIZE(lists); i++) {
+		entries[i] = refused(lists[i], i ? EINVAL : ENOENT);
 		ASSERT_TRUE(!!entries[i]);
 		entries[i][strcspn(entries[i], "\n")] = '\0';
 		for (j = 0; j < i; j++)

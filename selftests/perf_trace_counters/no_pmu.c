@@ -48,8 +48,11 @@ TEST(every_event_of_the_kernel)
 
 int main(int argc, char **argv)
 {
+	struct perf_event_attr cycles = counter_attr(PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES,
+						     DISABLED);
+
 	suite_begin(NEEDS_IDLE_TRACER);
-	if (counting_cpus())
+	if (counting_cpus() || try_perf_open(&cycles, 0, -1) >= 0)
 		ksft_exit_skip("the machine has a PMU\n");
 	return test_harness_run(argc, argv);
 }

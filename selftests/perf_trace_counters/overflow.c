@@ -2,7 +2,7 @@
 /* Counts that outgrow a record's fields, or the hardware's counters. */
 #include "lib/each_read.h"
 
-#define TWO_TO_THE_32 (1LL << 32)
+#define TWO_TO_THE_32 0x100000000LL
 #define MAX_RECORDS_FOR_A_SLICE 1024
 
 /* Keeps the kernel from interrupting a real-time task, as far as it can be told to. */
@@ -137,9 +137,8 @@ TEST_F(reads, another_user_samples)
 
 	if (!has_overflow_interrupt(home_cpu()))
 		SKIP(return, "the PMU has no overflow interrupt");
-	/* perf lowers this for good if it finds the interrupt slow. */
-	if (read_number("/proc/sys/kernel/perf_cpu_time_max_percent"))
-		change("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
+	/* Or else perf lowers the sample rate for good, if it finds the interrupt slow. */
+	change("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
 	attr.sample_period = 800000;
 	perf_open(&attr, -1, home_cpu());
 	for (i = 0; i < ARRAY_SIZE(steps); i++)
@@ -152,7 +151,7 @@ TEST_F(reads, another_user_samples)
 }
 
 /* perf has a 32-bit counter interrupt each time that it has counted this many. */
-#define OVERFLOW_PERIOD ((1LL << 31) - 1)
+#define OVERFLOW_PERIOD 0x7fffffffLL
 
 /*
  * With cycles in every column, a marker's totals tell when each will overflow.

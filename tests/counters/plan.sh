@@ -18,7 +18,7 @@ hours_test=slice_too_long_to_spread
 rows() {
 	case $1 in
 	counts) boot arm64 uni cost counts markers ;;
-	lists) boot arm64 uni lists records cfg old_paths access ;;
+	lists) boot arm64 uni lists records cfg old_paths bpf access ;;
 	sharing) boot arm64 uni sharing passive ;;
 	smp)
 		boot arm64 smp --shift 2 cfg-wrapped_buffer_names_its_columns migration \
@@ -58,6 +58,14 @@ rows() {
 	esac
 }
 
+# Only the plain kernel has BPF, and only the others have debugfs.
+suits_flavor() {
+	case $1 in
+	bpf) [ "$FLAVOR" = plain ] ;;
+	old_paths) [ "$FLAVOR" != plain ] ;;
+	esac
+}
+
 tests_in() {
 	sed -nE 's/^TEST(\(|_F\(\w+, |_F_TIMEOUT\(\w+, )(\w+).*/\2/p' \
 		"$top/selftests/perf_trace_counters/$1.c"
@@ -68,7 +76,7 @@ tests_in() {
 command_for() {
 	local program=${2%%[+-]*} test options=''
 
-	[ "$program-$FLAVOR" != old_paths-plain ] || return 0
+	suits_flavor "$program" || return 0
 	for test in $(tr +- '  ' <<<"${2#"$program"}"); do
 		tests_in "$program" | grep -x "$test" >/dev/null || die "$program has no test $test"
 	done

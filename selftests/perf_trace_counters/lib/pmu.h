@@ -15,11 +15,12 @@ int next_cpu(__u64 cpus, int after);
 
 #define first_cpu(cpus) next_cpu(cpus, -1)
 #define last_cpu(cpus) (63 - __builtin_clzll(cpus))
-#define for_each_cpu(cpu, cpus) for ((cpu) = -1; step_cpu(&(cpu), cpus);)
+#define for_each_cpu(cpu, cpus) \
+	for (bool begun = false; step_cpu(&(cpu), cpus, begun); begun = true)
 
-static inline bool step_cpu(int *cpu, __u64 cpus)
+static inline bool step_cpu(int *cpu, __u64 cpus, bool begun)
 {
-	*cpu = next_cpu(cpus, *cpu);
+	*cpu = next_cpu(cpus, begun ? *cpu : -1);
 	return *cpu < MAX_CPUS;
 }
 

@@ -15,8 +15,8 @@ struct ring_event {
 enum { TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 
 #define TIME_SHIFT	27
-#define MISSED_EVENTS	(1U << 31)
-#define COMMIT_MASK	((1U << 27) - 1)
+#define MISSED_EVENTS	0x80000000
+#define COMMIT_MASK	0x07ffffff
 
 #define PERF_RING_BYTES	(256 * 1024)
 

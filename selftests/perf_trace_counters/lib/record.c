@@ -9,12 +9,10 @@ struct layout {
 	struct field old_pid, new_pid, prev_pid, prev_tgid, cyc, inst, ns, cfg_cpu;
 };
 
-bool step_record(const struct record **record, const struct trace *trace, enum kind kind)
+bool step_record(const struct record **record, const struct trace *trace, enum kind kind, int *at)
 {
-	int i = *record ? *record - trace->records + 1 : 0;
-
-	for (; i < trace->count; i++) {
-		*record = &trace->records[i];
+	while (*at < trace->count) {
+		*record = &trace->records[(*at)++];
 		if (kind == NR_KINDS || (*record)->kind == kind)
 			return true;
 	}

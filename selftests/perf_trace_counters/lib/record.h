@@ -31,12 +31,11 @@ struct trace {
 	bool wrapped;
 };
 
-#define for_each_record(record, trace) \
-	for ((record) = NULL; step_record(&(record), trace, NR_KINDS);)
 #define for_each_of_kind(record, trace, kind) \
-	for ((record) = NULL; step_record(&(record), trace, kind);)
+	for (int at = 0; step_record(&(record), trace, kind, &at);)
+#define for_each_record(record, trace) for_each_of_kind(record, trace, NR_KINDS)
 
-bool step_record(const struct record **record, const struct trace *trace, enum kind kind);
+bool step_record(const struct record **record, const struct trace *trace, enum kind kind, int *at);
 
 struct field {
 	int offset;

@@ -19,8 +19,7 @@
 #endif
 
 #ifndef __printf
-#define __printf(format_at, arguments_at) \
-	__attribute__((__format__(__printf__, format_at, arguments_at)))
+#define __printf(...)
 #endif
 
 #define DEBUGFS "/sys/kernel/debug"
@@ -37,9 +36,9 @@ enum suite_needs {
  */
 void suite_begin(enum suite_needs needs);
 
-void __printf(1, 2) note(const char *format, ...);
-void __printf(1, 2) __attribute__((noreturn)) die(const char *format, ...);
-char * __printf(1, 2) text(const char *format, ...);
+__printf(1, 2) void note(const char *format, ...);
+__printf(1, 2) _Noreturn void die(const char *format, ...);
+__printf(1, 2) char *text(const char *format, ...);
 
 /* Whether an environment variable is set, and not to 0. */
 bool asked(const char *variable);
