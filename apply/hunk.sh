@@ -332,10 +332,12 @@ read_change() {
 # apply_hunk PATH HUNK: changes ${patched_text[PATH]}, or fails and leaves the
 # change that has no place in $misfit.
 apply_hunk() {
-	local path=$1 text=${patched_text[$1]} hunk n=1 start
+	local path=$1 text hunk n=1 start
 	local lines removed added before=() after scope expected place
 
-	mapfile -t lines <<<"${text%$'\n'}"
+	# Through a file, since bash reads a here-string's pipe one byte at a time.
+	printf %s "${patched_text[$path]}" >"$work/lines"
+	mapfile -t lines <"$work/lines"
 	mapfile -t hunk <<<"$2"
 	[[ ${hunk[0]} =~ ^@@\ -([0-9]+)[^@]*@@\ ?(.*) ]]
 	expected=$((BASH_REMATCH[1] - 1)) scope=${BASH_REMATCH[2]}

@@ -44,9 +44,16 @@ report_patches() {
 }
 
 report_next_steps() {
+	local fragment=$project/kernel-config.fragment
+
 	echo 'Next, with ARCH and CROSS_COMPILE set and your .config in place:'
 	echo "  $(quoted cd "$tree")"
-	echo "  $(quoted scripts/kconfig/merge_config.sh -m .config "$project/kernel-config.fragment")"
+	if [ "$(quoted "$fragment")" = "$fragment" ]; then
+		echo "  scripts/kconfig/merge_config.sh -m .config $fragment"
+	else
+		# merge_config.sh splits its arguments at spaces. In .config, the last line wins.
+		echo "  $(quoted cat "$fragment") >>.config"
+	fi
 	echo '  make olddefconfig && make'
 }
 

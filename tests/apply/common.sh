@@ -19,7 +19,8 @@ git config --global init.defaultBranch main
 git config --global gc.auto 0
 
 project="$scratch/the project"
-copy_project "$project"
+mkdir "$project"
+cp -r "$top"/{apply.sh,apply,patches,series,kernel-config.fragment} "$project"
 apply=$project/apply.sh
 patches=("$project"/patches/*.patch)
 tree="$scratch/my tree"
@@ -111,4 +112,21 @@ undo() {
 
 is_clean() {
 	same "$(git -C "$tree" status --porcelain --ignored)" ''
+}
+
+# Sets $clone to a clone of the last commit, and $unpacked to its "make dist".
+hand_out() {
+	local origin=$top tarball
+
+	clone="$scratch/a clone"
+	if [ ! -e "$top/.git" ]; then
+		origin=$scratch/origin
+		git init -q "$origin"
+		tar -C "$top" --exclude=./build -c . | tar -C "$origin" -x
+		commit_all "$origin"
+	fi
+	git -c safe.directory="$origin" -c safe.directory="$origin/.git" clone -q "$origin" "$clone"
+	tarball=$(make -s -C "$clone" dist)
+	tar -C "$scratch" -xf "$tarball"
+	unpacked=$scratch/$(basename "$tarball" .tar.gz)
 }

@@ -79,7 +79,7 @@ undo_under_git() {
 	echo mine >"$tree/notes"
 	files_of "$tree" >"$scratch/before"
 	run_apply "$coresight_only" "$tree"
-	said 'merge_config.sh .*kernel-config.fragment'
+	said kernel-config.fragment
 	same "$(git -C "$tree" for-each-ref --format='%(refname)' | xargs)" 'refs/heads/main refs/tags/stock'
 	undo
 	files_of "$tree" | diff "$scratch/before" -

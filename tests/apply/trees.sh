@@ -6,9 +6,6 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
-# shellcheck disable=SC2154
-repositories=$cache/git
-
 # The files are hard links, which git replaces and never writes through. With a
 # threshold of one byte, "git add" streams them all into one pack.
 import_tree() {
@@ -25,7 +22,7 @@ import_tree() {
 
 use_real_tree() {
 	stock=$(KERNEL=$1 "$lab/stock-tree")
-	tree=$repositories/$1
+	tree=$cache/git/$1
 	lock "git-$1"
 	[ "$tree/.git/refs/tags/stock" -nt "$stock.changed" ] || import_tree "$stock"
 	rm -rf "$tree/.git/rebase-apply" "$tree/.git/index.lock"
