@@ -52,7 +52,7 @@ make_stubs() {
 		echo 0 >/sys/devices/system/cpu/cpu1/online
 		echo 1 >/sys/devices/system/cpu/cpu3/online
 		echo 0 >/dev/cpuset/foreground/cpus
-		echo -1 >/proc/sys/kernel/perf_event_paranoid'
+		echo -1 >/proc/sys/kernel/sched_rt_runtime_us'
 	stub passes 'printf "TAP version 13\n1..1\nok 1 %s\n# no newline" "$*"'
 	stub fails 'printf "1..1\nnot ok 1 x\n"; exit 1'
 	stub skips 'echo "1..0 # SKIP no such thing"; exit 4'
@@ -68,7 +68,7 @@ make_stubs() {
 job='
 	T=/sys/kernel/tracing
 	state() {
-		cat /sys/devices/system/cpu/online /dev/cpuset/foreground/cpus /proc/sys/kernel/perf_event_paranoid \
+		cat /sys/devices/system/cpu/online /dev/cpuset/foreground/cpus /proc/sys/kernel/sched_rt_runtime_us \
 			$T/perf_trace_counters/counters $T/set_event $T/tracing_on
 		ls $T/instances
 	}
@@ -81,7 +81,8 @@ job='
 		state >/out/$name.state 2>&1
 	}
 	mkdir -p /few /dev/cpuset/foreground $T/instances/selftest-0-users
-	for program in printf id rmdir mount umount; do ln -s /bin/busybox /few/$program; done
+	for program in cat printf id rmdir mount umount; do ln -s /bin/busybox /few/$program; done
+	echo 940000 >/proc/sys/kernel/sched_rt_runtime_us
 	echo 0-2 >/dev/cpuset/foreground/cpus
 	echo 0 >/sys/devices/system/cpu/cpu3/online
 	echo instructions:u >$T/perf_trace_counters/counters
