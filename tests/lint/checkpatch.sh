@@ -31,11 +31,21 @@ is_clean() {
 	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout)" ''
 }
 
+# checkpatch is slow, so a patch that it has passed is not given to it again.
+patch_is_clean() {
+	local passed
+
+	passed=$cache/checkpatch/$(sed '/^Date: /d; s/^Subject: \[[^]]*\]//' "$1" |
+		cat - "$stock/scripts/checkpatch.pl" "$top/tests/lint/checkpatch.sh" | sha256sum | cut -c-32)
+	[ -e "$passed" ] || is_clean "$1"
+	install -D /dev/null "$passed"
+}
+
 sed 's/^+\tif (/+\tif(/' "$top"/patches/0110-*.patch >"$scratch/planted.patch"
-check 'a planted fault is found' refuses SPACING is_clean "$scratch/planted.patch"
+check 'a planted fault is found' refuses SPACING patch_is_clean "$scratch/planted.patch"
 
 for patch in "$top"/patches/*.patch; do
-	check "${patch##*/}" is_clean "$patch"
+	check "${patch##*/}" patch_is_clean "$patch"
 done
 while read -r file; do
 	check "${file#"$top/"}" is_clean --file "$file"

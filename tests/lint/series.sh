@@ -25,13 +25,13 @@ in_step_elsewhere() {
 	HOME=$scratch PTC_CACHE=$cache TZ=Asia/Kathmandu COLUMNS=40 in_step "$top"
 }
 
-copy_project() {
+make_copy() {
 	project=$(mktemp -d -p "$scratch")
 	cp -r lab patches series src selftests Documentation "$project"
 }
 
 stale_patch_is_noticed() {
-	copy_project
+	make_copy
 	echo '/* new */' >>"$project/src/arch/arm64/kernel/perf_trace_list.c"
 	refuses 'make refresh' in_step "$project"
 }
@@ -49,7 +49,7 @@ no_match() {
 can_add_a_patch() {
 	local patch=patches/0199-counters-example.patch
 
-	copy_project
+	make_copy
 	cd "$project"
 	echo 'int example;' >src/example.c
 	printf 'example: Add one\n\nBecause.\n' | lab/patch new 0199-counters-example

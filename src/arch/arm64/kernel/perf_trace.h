@@ -25,9 +25,6 @@ static inline u32 ptc_bit(unsigned int column)
 	return BIT(column == PTC_CYCLES ? 31 : column);
 }
 
-#define for_each_column(column) \
-	for ((column) = 0; (column) < PTC_COLUMNS; (column)++)
-
 /**
  * struct ptc_slice - what a CPU counted between two calls of close_slice()
  * @count:	for each column; 0 unless it is in @counted

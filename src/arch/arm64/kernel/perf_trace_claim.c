@@ -125,7 +125,7 @@ static void start_counting(struct arm_pmu *pmu, const struct claim *claims)
 	pc->cfg = (struct ptc_cfg){ .names = claimed_list->names };
 	pc->slice = (struct ptc_slice){ .inst = PTC_NO_COLUMN };
 	pc->slice_start = local_clock();
-	for_each_column(column)
+	for (column = 0; column < PTC_COLUMNS; column++)
 		start_column(pc, column, &claims[column]);
 	pc->slice.counted = pc->cfg.live;
 	if (pmu && claimed_list->policy == PTC_PASSIVE)
@@ -163,13 +163,13 @@ static int ptc_cpu_offline(unsigned int cpu)
 	pc->pmu = NULL;
 	pc->cfg.live = 0;
 	pc->direct = 0;
-	for_each_column(column) {
+	for (column = 0; column < PTC_COLUMNS; column++) {
 		events[column] = pc->counters[column].event;
 		pc->counters[column].event = NULL;
 	}
 	local_irq_enable();
 
-	for_each_column(column) {
+	for (column = 0; column < PTC_COLUMNS; column++) {
 		if (events[column])
 			perf_event_release_kernel(events[column]);
 	}
@@ -261,7 +261,7 @@ void ptc_release_counters(void)
 
 	/* Totals outlast hotplug, but the next list may give them other meanings. */
 	for_each_possible_cpu(cpu) {
-		for_each_column(column)
+		for (column = 0; column < PTC_COLUMNS; column++)
 			per_cpu(ptc_cpus, cpu).counters[column] = (struct ptc_counter){ };
 	}
 }

@@ -135,6 +135,7 @@ static int __init set_first_list(void)
 	return ptc_set_list(none, 0);
 }
 
+/* Runs after deferred probing, which a PMU may have needed. */
 static int __init ptc_control_init(void)
 {
 	unsigned int cpu;
@@ -157,5 +158,4 @@ static int __init ptc_control_init(void)
 
 	return err;
 }
-/* After deferred probing, which a PMU may have needed. */
 late_initcall_sync(ptc_control_init);

@@ -59,7 +59,7 @@ static void read_through_perf(struct ptc_cpu *pc, u32 columns)
 	unsigned int column;
 	u64 reading;
 
-	for_each_column(column) {
+	for (column = 0; column < PTC_COLUMNS; column++) {
 		if (!(columns & ptc_bit(column)))
 			continue;
 
@@ -83,7 +83,7 @@ static void drop_what_may_have_wrapped(struct ptc_slice *slice)
 {
 	unsigned int column;
 
-	for_each_column(column) {
+	for (column = 0; column < PTC_COLUMNS; column++) {
 		if (slice->ns < (column == PTC_CYCLES ? CYCLES_WRAP_NS : EVENTS_WRAP_NS))
 			continue;
 
@@ -97,7 +97,7 @@ static u64 records_needed(const struct ptc_slice *slice)
 	u64 largest = slice->ns;
 	unsigned int column;
 
-	for_each_column(column)
+	for (column = 0; column < PTC_COLUMNS; column++)
 		largest = max(largest, slice->count[column]);
 
 	return largest <= U32_MAX ? 1 : div_u64(largest - 1, U32_MAX) + 1;
@@ -125,7 +125,7 @@ static noinline void record_in_parts(const struct ptc_slice *slice, u64 records,
 
 	for (; records > 1; records--) {
 		part.ns = take_share(&rest.ns, records);
-		for_each_column(column)
+		for (column = 0; column < PTC_COLUMNS; column++)
 			part.count[column] = take_share(&rest.count[column], records);
 		trace_sched_switch_with_ctrs(prev, prev, &part);
 	}

@@ -116,7 +116,7 @@ TRACE_EVENT_PERF_PERM(sched_switch_ctrs_cfg, ptc_perf_permission(p_event));
 #endif /* _PERF_TRACE_COUNTERS_H */
 
 #undef TRACE_INCLUDE_PATH
-#define TRACE_INCLUDE_PATH ../../arch/arm64/kernel
+#define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE perf_trace_counters
 #include <trace/define_trace.h>

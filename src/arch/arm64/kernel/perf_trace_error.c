@@ -9,7 +9,7 @@
 #include "perf_trace_error.h"
 
 /* error_log keeps a pointer to this table. */
-static const char *messages[] = {
+static const char * const messages[] = {
 	[PTC_ERR_TOO_LONG]	= "The list or an event in it is too long",
 	[PTC_ERR_BAD_CHARACTER]	= "Not a printable ASCII character",
 	[PTC_ERR_NO_EVENT]	= "An event is missing",
@@ -52,6 +52,6 @@ static int error_to_errno(enum ptc_error error)
 /* Logs @text with a caret under @pos, and returns the errno for @error. */
 int ptc_log_error(enum ptc_error error, const char *text, size_t pos)
 {
-	tracing_log_err(NULL, "perf_trace_counters", text, messages, error, pos);
+	tracing_log_err(NULL, "perf_trace_counters", text, (const char **)messages, error, pos);
 	return error_to_errno(error);
 }

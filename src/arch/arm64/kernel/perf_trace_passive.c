@@ -194,7 +194,7 @@ void ptc_passive_read(struct ptc_cpu *pc)
 	pc->cfg.live = 0;
 	pc->cfg.names = passive->names;
 
-	for_each_column(column)
+	for (column = 0; column < PTC_COLUMNS; column++)
 		changed |= read_column(pc, column, &passive->seen[column]);
 
 	if (changed)

@@ -48,7 +48,7 @@ TRACE_EVENT_PERF_PERM(perf_trace_user, ptc_perf_permission(p_event));
 #endif /* _PERF_TRACE_USER_H */
 
 #undef TRACE_INCLUDE_PATH
-#define TRACE_INCLUDE_PATH ../../arch/arm64/kernel
+#define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE perf_trace_user
 #include <trace/define_trace.h>
