@@ -126,9 +126,10 @@ TEST_F(model, three_processes_at_once)
 
 	for (int i = 0; i < NR_PROCESSES * JOBS_EACH; i++) {
 		const struct record *job = job_number(self, i);
-		int n = -1;
+		int n = job->comm[strlen("client")] - '0';
 
-		ASSERT_EQ(1, sscanf(job->comm, "client%d", &n));
+		ASSERT_EQ(0, strncmp(job->comm, "client", strlen("client")));
+		ASSERT_TRUE(n >= 0 && n < NR_PROCESSES);
 		EXPECT_EQ(pids[n], job->tgid);
 		expect_geometry(_metadata, self, job, job_of_process(n));
 		jobs[n]++;

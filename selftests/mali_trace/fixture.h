@@ -34,7 +34,7 @@ FIXTURE(model) {
 	bool gaps;
 };
 
-typedef FIXTURE_DATA(model) model_t;
+#define model_t FIXTURE_DATA(model)
 
 static inline long model_stat(const char *name)
 {
@@ -131,7 +131,8 @@ static inline char *story(const model_t *self, const struct record *job)
 		if (is_enqueue(record))
 			fputs(record->reason, stream);
 		else
-			fprintf(stream, "%s:%s", record->failed ? "fail" : record->type, record->unit);
+			fprintf(stream, "%s:%s", record->failed ? "fail" : record->type,
+				record->unit);
 	}
 	fclose(stream);
 	return strdup(text);
@@ -155,7 +156,8 @@ static inline const struct record *find(const model_t *self, const struct record
 	const struct record *found = &missing;
 
 	for (const struct record *record = self->trace.records; record->line; record++) {
-		if (is_type(record, type) && same_job(record, job) && !strcmp(record->unit, channel))
+		if (is_type(record, type) && same_job(record, job) &&
+		    !strcmp(record->unit, channel))
 			found = record;
 	}
 	return found;
@@ -200,7 +202,8 @@ static inline char *changes(const model_t *self, enum sw_counter id)
 		if (record->kind != SW_COUNTER || record->id != id)
 			continue;
 		if (last && last->value != record->value)
-			fprintf(stream, "%s%+lld", ftell(stream) ? " " : "", record->value - last->value);
+			fprintf(stream, "%s%+lld", ftell(stream) ? " " : "",
+				record->value - last->value);
 		last = record;
 	}
 	fclose(stream);
@@ -216,17 +219,19 @@ static inline void expect_near(struct __test_metadata *_metadata, int line,
 
 #define EXPECT_US(expected, seen) expect_near(_metadata, __LINE__, expected, seen, LATENCY_US)
 
-#define EXPECT_CYCLES(us, mhz, seen) \
-	expect_near(_metadata, __LINE__, (long long)(us) * (mhz), seen, LATENCY_US * (mhz))
+#define EXPECT_CYCLES(us, mhz, seen) EXPECT_US(us, (seen) / (mhz))
 
 /* Expects the counts, with the default sources, of a geometry job that ran this many halves. */
 static inline void expect_geometry_counts(struct __test_metadata *_metadata, const model_t *self,
 					  const struct record *job, uint32_t word, int halves)
 {
 	if (self->gpu.lima) {
-		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_GP, 0x1), count_of(self, job, 15, 0x1));
-		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_GP, 0xa), count_of(self, job, 16, 0xa));
-		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_L2(0), 0x1), count_of(self, job, 9, 0x1));
+		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_GP, 0x1),
+			  count_of(self, job, 15, 0x1));
+		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_GP, 0xa),
+			  count_of(self, job, 16, 0xa));
+		EXPECT_EQ(halves * MODEL_GAIN(word, MODEL_UNIT_L2(0), 0x1),
+			  count_of(self, job, 9, 0x1));
 	} else {
 		EXPECT_CYCLES(run_us(self, job, "js1"), MHZ, count_of(self, job, 129, 0));
 	}

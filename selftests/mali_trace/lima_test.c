@@ -30,7 +30,8 @@ static void expect_fragment(struct __test_metadata *_metadata, const model_t *se
 	int cache = pp_cache(self), nr_pp = self->gpu.nr_pp;
 
 	EXPECT_STREQ(self->gpu.mali450 ?
-		     "pp_enqueue start:pp0 start:pp1 start:pp2 start:pp3 stop:pp0 stop:pp1 stop:pp2 stop:pp3" :
+		     "pp_enqueue start:pp0 start:pp1 start:pp2 start:pp3 "
+		     "stop:pp0 stop:pp1 stop:pp2 stop:pp3" :
 		     "pp_enqueue start:pp0 start:pp1 stop:pp0 stop:pp1", story(self, job));
 	for (int n = 0; n < nr_pp; n++) {
 		EXPECT_EQ(1 << 24 | (5 + n) << 16 | self->gpu.mali450,
@@ -193,7 +194,8 @@ TEST_F(model, bad_sources_are_refused)
 		{ "gp_counters", "2,", EINVAL },
 		{ "gp_counters", "2,3,4", EINVAL },
 		{ "gp_counters", "2,cycles", EINVAL },
-		{ "gp_counters", "2,0x000000000000000000000000000000000000000000000000000000000000003", EINVAL },
+		{ "gp_counters",
+		  "2,0x000000000000000000000000000000000000000000000000000000000000003", EINVAL },
 		{ "gp_counters", "2,0", ERANGE },
 		{ "gp_counters", "0x22,2", ERANGE },
 		{ "pp_counters", "2,-1", ERANGE },

@@ -18,7 +18,7 @@ static const char * const fates[] = {
 	[MODEL_GROW_HEAP] = "grow-heap",
 };
 
-static void usage(void)
+static void print_help(void)
 {
 	fputs("usage: mali_jobs [-n FRAMES] [-g US] [-f US] [-w WORK] [-x FATE]\n"
 	      "A frame is a geometry job and then a fragment job; each is waited for.\n"
@@ -81,16 +81,18 @@ int main(int argc, char **argv)
 		else if (option == 'x')
 			fate = parse_fate(optarg);
 		else
-			usage();
+			print_help();
 	}
 	if (optind != argc)
-		usage();
+		print_help();
 	if (!gpu_open(&gpu))
 		errx(1, "found no GPU that mali_model.ko plays and that this user may open");
 
 	while (frames--) {
+		enum model_fate this_fate = frames ? MODEL_FINISH : fate;
+
 		if (geometry_us)
-			run_geometry(&gpu, MODEL_JOB(frames ? MODEL_FINISH : fate, work, geometry_us));
+			run_geometry(&gpu, MODEL_JOB(this_fate, work, geometry_us));
 		if (fragment_us)
 			gpu_run(&gpu, GPU_FRAGMENT, MODEL_JOB(MODEL_FINISH, work, fragment_us));
 	}

@@ -9,6 +9,13 @@
 #include "files.h"
 #include "trace.h"
 
+#define TIMELINE_TEXT \
+	"mali_timeline_event: event=%d dev=%31s type=%15s channel=%15s reason=%15s failed=%u mhz=%u%n"
+#define HW_COUNTER_TEXT \
+	"mali_hw_counter: event %d = %lld dev=%31s unit=%15s source=0x%x count=%llu%n"
+#define SW_COUNTER_TEXT \
+	"mali_sw_counter: event %d = %lld dev=%31s counter=%15s%n"
+
 const char *trace_open(struct trace *trace, const char *buffer_kb)
 {
 	const char *tracefs = "/sys/kernel/tracing";
@@ -62,17 +69,17 @@ static bool parse_event(struct record *r, const char *text)
 	int end = 0;
 
 	r->kind = TIMELINE;
-	if (sscanf(text, "mali_timeline_event: event=%d dev=%31s type=%15s channel=%15s reason=%15s failed=%u mhz=%u%n",
+	if (sscanf(text, TIMELINE_TEXT,
 		   &r->id, r->dev, r->type, r->unit, r->reason, &r->failed, &r->mhz, &end) == 7)
 		return parse_job(r, text + end);
 
 	r->kind = HW_COUNTER;
-	if (sscanf(text, "mali_hw_counter: event %d = %lld dev=%31s unit=%15s source=0x%x count=%llu%n",
+	if (sscanf(text, HW_COUNTER_TEXT,
 		   &r->id, &r->value, r->dev, r->unit, &r->source, &r->count, &end) == 6)
 		return parse_job(r, text + end);
 
 	r->kind = SW_COUNTER;
-	return sscanf(text, "mali_sw_counter: event %d = %lld dev=%31s counter=%15s%n",
+	return sscanf(text, SW_COUNTER_TEXT,
 		      &r->id, &r->value, r->dev, r->unit, &end) == 4 && !text[end];
 }
 

@@ -55,8 +55,11 @@ test_gpu() {
 	use_gpu "$1"
 	guest_ktap "$1 on $2" --board "$2" "${gpu_boot[@]}" "
 		load-gpu && cd /selftests/mali_trace || exit
-		for program in ${*:3}; do ./\$program; done
-		mali_jobs -n 100000 -g 9000 -f 14000 &
-		mali_jobs -n 100000 -g 17000 -f 5000 &
-		./live_test"
+		# Into a file, or the drivers' complaints would land in the middle of a line.
+		for program in ${*:3}; do ./\$program; done >/tmp/ktap 2>&1
+		cat /tmp/ktap
+		mali_jobs -n 120 -g 9000 -f 14000 &
+		mali_jobs -n 120 -g 17000 -f 5000 &
+		./live_test
+		wait"
 }

@@ -192,17 +192,15 @@ static void pass_access(unsigned long address, const u64 *written)
 	raw_spin_unlock_irqrestore(&model_lock, flags);
 }
 
-/* The tracepoints dictate these types, qualifiers and all. */
-typedef volatile void __iomem mmio_t;
-
+/* A probe must have its tracepoint's type, qualifiers and all. */
 static void after_write(void *data, unsigned long caller, unsigned long caller0,
-			u64 value, u8 width, mmio_t *address)
+			u64 value, u8 width, __volatile__ void __iomem *address)
 {
 	pass_access((unsigned long)address, &value);
 }
 
 static void before_read(void *data, unsigned long caller, unsigned long caller0,
-			u8 width, const mmio_t *address)
+			u8 width, const __volatile__ void __iomem *address)
 {
 	pass_access((unsigned long)address, NULL);
 }

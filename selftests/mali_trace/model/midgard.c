@@ -224,8 +224,10 @@ static u32 read_slot_states(void)
 	u32 states = 0;
 	int n;
 
-	for (n = 0; n < NR_SLOTS; n++)
-		states |= (slots[n].status == STATUS_ACTIVE) << n | slots[n].next_issued << (16 + n);
+	for (n = 0; n < NR_SLOTS; n++) {
+		states |= (slots[n].status == STATUS_ACTIVE) << n;
+		states |= slots[n].next_issued << (16 + n);
+	}
 	return states;
 }
 

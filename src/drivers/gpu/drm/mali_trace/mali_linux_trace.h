@@ -160,7 +160,7 @@ TRACE_EVENT(mali_sw_counter,
 #endif /* _MALI_LINUX_TRACE_H */
 
 #undef TRACE_INCLUDE_PATH
-#define TRACE_INCLUDE_PATH ../../drivers/gpu/drm/mali_trace
+#define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE mali_linux_trace
 #include <trace/define_trace.h>
