@@ -20,9 +20,8 @@ sources := $(sort $(wildcard *.c))
 
 ifeq ($(STATIC),1)
 sources := $(filter-out tracedat.c,$(sources))
-link := -static
-else
-sources := $(filter-out static.c,$(sources))
+# libtraceevent could load plugins, but we never ask it to.
+link := -static -Wl,--wrap=dlopen,--undefined=abort,--defsym=__wrap_dlopen=abort
 endif
 
 libraries := $(if $(filter tracedat.c,$(sources)),libtracecmd) \

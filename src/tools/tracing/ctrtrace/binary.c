@@ -10,8 +10,6 @@ enum field {
 };
 
 #define CTR_FIELDS	"ctr0", "ctr1", "ctr2", "ctr3", "ctr4", "ctr5"
-#define JOB_FIELDS	[F_ID] = "event_id", [F_TEXT] = "dev", [F_CONTEXT] = "context", \
-			[F_SEQNO] = "seqno", [F_PID] = "pid", [F_TGID] = "tgid", [F_COMM] = "comm"
 
 /* An event that lacks the field @needs is another of the same name. A|B is either. */
 static const struct shape {
@@ -31,9 +29,14 @@ static const struct shape {
 		[F_PID] = "common_pid", [F_TEXT] = "user_string" } },
 	{ RECORD_FORK, "sched_process_fork", F_NEXT_PID, {
 		[F_PID] = "parent_pid", [F_NEXT_PID] = "child_pid" } },
-	{ RECORD_GPU_EVENT, "mali_timeline_event", F_TEXT, { JOB_FIELDS, [F_FAILED] = "failed" } },
+	{ RECORD_GPU_EVENT, "mali_timeline_event", F_TEXT, {
+		[F_ID] = "event_id", [F_TEXT] = "dev", [F_FAILED] = "failed",
+		[F_CONTEXT] = "context", [F_SEQNO] = "seqno",
+		[F_PID] = "pid", [F_TGID] = "tgid", [F_COMM] = "comm" } },
 	{ RECORD_GPU_COUNTER, "mali_hw_counter", F_TEXT, {
-		JOB_FIELDS, [F_SOURCE] = "source", [F_VALUE] = "count" } },
+		[F_ID] = "event_id", [F_TEXT] = "dev", [F_SOURCE] = "source", [F_VALUE] = "count",
+		[F_CONTEXT] = "context", [F_SEQNO] = "seqno",
+		[F_PID] = "pid", [F_TGID] = "tgid", [F_COMM] = "comm" } },
 	{ RECORD_GPU_LEVEL, "mali_sw_counter", F_TEXT, {
 		[F_ID] = "event_id", [F_TEXT] = "dev", [F_VALUE] = "value" } },
 };

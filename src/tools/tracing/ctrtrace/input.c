@@ -36,14 +36,17 @@ static size_t read_file(void *source, char *buffer, size_t size)
 	return got;
 }
 
+/* For a build without libtracecmd. */
+void __weak read_trace_dat(struct trace *trace, const char *path)
+{
+	die("%s is a trace.dat, which this build cannot read\n"
+	    "Read it with ctrtrace on a host, or use: trace-cmd report | ctrtrace report -", path);
+}
+
 static void read_binary(struct trace *trace, const struct file *file)
 {
 	struct stat status;
 
-	if (!read_trace_dat)
-		die("%s is a trace.dat, which this build cannot read\n"
-		    "Read it with ctrtrace on a host, or use: trace-cmd report | ctrtrace report -",
-		    file->path);
 	if (fstat(file->fd, &status) || !S_ISREG(status.st_mode))
 		die("a trace.dat cannot come through a pipe; give its name");
 	read_trace_dat(trace, file->fd == STDIN_FILENO ? "/dev/stdin" : file->path);

@@ -7,8 +7,7 @@
 /* Reads all of a saved trace, of any form, and ends @trace. */
 void read_trace(struct trace *trace, const char *path);
 
-/* Missing from a build without libtracecmd. */
-void __weak read_trace_dat(struct trace *trace, const char *path);
+void read_trace_dat(struct trace *trace, const char *path);
 
 void __noreturn die_of_no_events(const struct trace *trace, const char *what, const char *events);
 

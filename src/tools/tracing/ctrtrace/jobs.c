@@ -176,12 +176,21 @@ static bool repeats(const struct gpu_record *last, const struct gpu_record *coun
 	       last->context == counter->context && last->seqno == counter->seqno;
 }
 
+static const char *name_of_source(const char *unit, u32 source)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known_sources); i++)
+		if (known_sources[i].source == source && !strcmp(known_sources[i].unit, unit))
+			return known_sources[i].name;
+	return NULL;
+}
+
 static void on_counter(struct jobs *jobs, const struct record *record)
 {
 	const struct gpu_record *counter = &record->gpu;
 	const char *unit = counter->id >= FIRST_SLOT_COUNTER ? "gpu" :
 			   counter->id >= FIRST_PP_COUNTER ? "pp" :
 			   counter->id >= FIRST_GP_COUNTER ? "gp" : "l2";
+	const char *known = name_of_source(unit, counter->source);
 	const char *repeat = repeats(&jobs->last_counter, counter) ? "#2" : "";
 	struct job job = job_of(jobs, record);
 	char name[32];
@@ -189,10 +198,10 @@ static void on_counter(struct jobs *jobs, const struct record *record)
 	if (counter->id < FIRST_L2_COUNTER)
 		return;
 
-	snprintf(name, sizeof(name), "%s_r%x%s", unit, counter->source, repeat);
-	for (size_t i = 0; i < ARRAY_SIZE(known_sources); i++)
-		if (known_sources[i].source == counter->source && !strcmp(known_sources[i].unit, unit))
-			snprintf(name, sizeof(name), "%s_%s%s", unit, known_sources[i].name, repeat);
+	if (known)
+		snprintf(name, sizeof(name), "%s_%s%s", unit, known, repeat);
+	else
+		snprintf(name, sizeof(name), "%s_r%x%s", unit, counter->source, repeat);
 	jobs->last_counter = *counter;
 	jobs->counted(jobs, &job, name, record);
 }

@@ -7,7 +7,7 @@
 
 #include "util.h"
 
-#define MAX_LINE	(1 << 20)
+#define MAX_LINE	(1024 * 1024)
 
 /* A parser may compare this many bytes past a line's NUL. */
 #define LINE_SLACK	64

@@ -5,6 +5,7 @@
  * the fork that says whose it is, and on a busy machine it never returns.
  */
 
+#include <errno.h>
 #include <kbuffer.h>
 #include <stdlib.h>
 #include <tracefs.h>
@@ -14,7 +15,7 @@
 #include "live.h"
 
 struct stream {
-	struct tracefs_cpu *file;
+	int fd;
 	struct kbuffer *kbuffer;
 	void *page;
 	struct tep_record next;		/* none if it has no data */
@@ -24,6 +25,7 @@ static struct {
 	struct decoder *decoder;
 	struct stream *streams;
 	int nr;
+	size_t page_size;
 	record_fn put;
 	void *data;
 } live;
@@ -48,11 +50,11 @@ static void load_system(struct tep_handle *tep, const char *system)
 }
 
 /* tracefs_local_events() would read all of kallsyms too. */
-static struct tep_handle *load_formats(void)
+static struct tep_handle *load_formats(struct tracefs_instance *instance)
 {
 	struct tep_handle *tep = tep_alloc();
 	int size;
-	char *header = tracefs_instance_file_read(NULL, "events/header_page", &size);
+	char *header = tracefs_instance_file_read(instance, "events/header_page", &size);
 
 	if (!tep || !header)
 		die("cannot read events/header_page in tracefs: %m");
@@ -66,47 +68,48 @@ static struct tep_handle *load_formats(void)
 	return tep;
 }
 
-static void open_stream(struct tracefs_instance *instance, int cpu, struct tep_handle *tep)
+/* Not tracefs_cpu_open(): a command would inherit its files, and pin the instance. */
+static bool open_stream(struct tracefs_instance *instance, int cpu, struct tep_handle *tep)
 {
-	struct stream stream = { .file = tracefs_cpu_open(instance, cpu, true), .next.cpu = cpu };
 	/* The kernel's long, which a 32-bit ctrtrace may not share. */
 	bool wide = tep_get_header_page_size(tep) == 8;
+	struct stream stream = { .next.cpu = cpu };
+	char path[48];
+
+	snprintf(path, sizeof(path), "per_cpu/cpu%d/trace_pipe_raw", cpu);
+	stream.fd = tracefs_instance_file_open(instance, path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	if (stream.fd < 0 && errno == ENOENT && cpu)
+		return false;
 
 	stream.kbuffer = kbuffer_alloc(wide ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
 				       KBUFFER_ENDIAN_SAME_AS_HOST);
-	if (!stream.file || !stream.kbuffer)
+	if (stream.fd < 0 || !stream.kbuffer)
 		die("cannot open the trace buffer of CPU %d: %m", cpu);
-	stream.page = zalloc(tracefs_cpu_read_size(stream.file));
+	stream.page = zalloc(live.page_size);
 
 	live.streams = grow(live.streams, live.nr, sizeof(stream));
 	live.streams[live.nr++] = stream;
-}
-
-static bool has_cpu(struct tracefs_instance *instance, int cpu)
-{
-	char path[32];
-
-	snprintf(path, sizeof(path), "per_cpu/cpu%d", cpu);
-	return tracefs_dir_exists(instance, path);
+	return true;
 }
 
 void live_open(struct tracefs_instance *instance, record_fn put, void *data)
 {
-	struct tep_handle *tep = load_formats();
+	struct tep_handle *tep = load_formats(instance);
 
 	live.decoder = decoder_create(tep);
+	live.page_size = tep_get_sub_buffer_size(tep);
 	live.put = put;
 	live.data = data;
 
 	/* An instance with an open file cannot be removed. */
 	atexit(live_close);
-	for (int cpu = 0; cpu < MAX_CPUS && has_cpu(instance, cpu); cpu++)
-		open_stream(instance, cpu, tep);
+	while (live.nr < MAX_CPUS && open_stream(instance, live.nr, tep))
+		;
 }
 
 static void refill(struct stream *stream)
 {
-	while (!stream->next.data && tracefs_cpu_read(stream->file, stream->page, true) > 0) {
+	while (!stream->next.data && read(stream->fd, stream->page, live.page_size) > 0) {
 		kbuffer_load_subbuffer(stream->kbuffer, stream->page);
 		stream->next.missed_events = kbuffer_missed_events(stream->kbuffer);
 		stream->next.data = kbuffer_read_event(stream->kbuffer, &stream->next.ts);
@@ -158,7 +161,7 @@ void live_close(void)
 	while (live.nr) {
 		struct stream *stream = &live.streams[--live.nr];
 
-		tracefs_cpu_close(stream->file);
+		close(stream->fd);
 		kbuffer_free(stream->kbuffer);
 		release(stream->page);
 	}

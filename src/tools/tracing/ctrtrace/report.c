@@ -25,7 +25,8 @@ static int run_report(struct options *options)
 	struct table table = {};
 
 	if (options->split == SPLIT_CLUSTER && !options->clusters.nr)
-		die_of_usage("a trace does not name its clusters; add the likes of --cluster little=0-3 --cluster big=4-7");
+		die_of_usage("a trace does not name its clusters; add the likes of\n"
+			     "--cluster little=0-3 --cluster big=4-7");
 
 	read_trace(trace, path);
 	check_source(trace, options->view->source);

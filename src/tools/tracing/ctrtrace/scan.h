@@ -12,9 +12,7 @@
  * length, and comparing a literal takes an instruction or two.
  */
 
-#define __scanner	static inline __attribute__((always_inline))
-
-__scanner bool take(const char **p, const char *literal)
+static __always_inline bool take(const char **p, const char *literal)
 {
 	if (memcmp(*p, literal, strlen(literal)))
 		return false;
@@ -22,13 +20,13 @@ __scanner bool take(const char **p, const char *literal)
 	return true;
 }
 
-__scanner void skip_spaces(const char **p)
+static __always_inline void skip_spaces(const char **p)
 {
 	while (**p == ' ')
 		++*p;
 }
 
-__scanner bool take_u64(const char **p, u64 *value)
+static __always_inline bool take_u64(const char **p, u64 *value)
 {
 	const char *s = *p;
 	u64 n = 0;
@@ -42,7 +40,7 @@ __scanner bool take_u64(const char **p, u64 *value)
 	return true;
 }
 
-__scanner bool take_u32(const char **p, u32 *value)
+static __always_inline bool take_u32(const char **p, u32 *value)
 {
 	u64 n;
 
@@ -53,7 +51,7 @@ __scanner bool take_u32(const char **p, u32 *value)
 }
 
 /* Takes a number that is not negative. */
-__scanner bool take_int(const char **p, int *value)
+static __always_inline bool take_int(const char **p, int *value)
 {
 	u64 n;
 
@@ -63,7 +61,7 @@ __scanner bool take_int(const char **p, int *value)
 	return true;
 }
 
-__scanner bool take_hex(const char **p, u32 *value)
+static __always_inline bool take_hex(const char **p, u32 *value)
 {
 	int digits = 0;
 
@@ -73,7 +71,7 @@ __scanner bool take_hex(const char **p, u32 *value)
 }
 
 /* Takes all up to and with the first @literal. */
-__scanner bool take_through(const char **p, const char *literal)
+static __always_inline bool take_through(const char **p, const char *literal)
 {
 	const char *found = strstr(*p, literal);
 

@@ -30,24 +30,24 @@ static int write_file(struct tracefs_instance *where, const char *name, const ch
 	return error;
 }
 
-/* Returns the entry of error_log that came after @before, or NULL. */
+/* Returns the entry of error_log that came after @before, less its time, or NULL. */
 static char *new_error(const char *before)
 {
 	char *entry = tracefs_error_last(NULL);
 
-	return entry && (!before || strcmp(entry, before)) ? entry : NULL;
+	if (!entry || (before && !strcmp(entry, before)))
+		return NULL;
+	return entry + strspn(entry, "[ 0123456789.]");
 }
 
-static void __noreturn refuse(const char *what, int error, const char *before)
+static void __noreturn refuse(const char *what, int error, const char *entry)
 {
-	const char *entry = new_error(before);
-
 	if (error == EACCES || error == EPERM)
 		die("no permission to %s; run as root, on a kernel that is not locked down", what);
 	if (error == EBUSY)
 		die("cannot %s while another tracer has the events on; stop it, or leave out -e",
 		    what);
-	die("cannot %s: %s", what, entry ? entry + strspn(entry, "[ 0123456789.]") : strerror(error));
+	die("cannot %s: %s", what, entry ?: strerror(error));
 }
 
 static void set(struct tracefs_instance *where, const char *name, const char *text,
@@ -57,25 +57,32 @@ static void set(struct tracefs_instance *where, const char *name, const char *te
 	int error = write_file(where, name, text);
 
 	if (error)
-		refuse(what, error, before);
+		refuse(what, error, new_error(before));
 	free(before);
 }
 
 static void check_kernel(void)
 {
 	const char *path;
+	int error = 0;
 
 	if (tracefs_tracing_dir_is_mounted(false, &path) != 1)
+		error = ENOENT;
+	else if (faccessat(AT_FDCWD, path, R_OK | X_OK, AT_EACCESS))
+		error = errno;
+
+	if (error == ENOENT)
 		die("tracefs is not mounted; as root: mount -t tracefs none /sys/kernel/tracing");
-	if (faccessat(AT_FDCWD, path, R_OK | X_OK, AT_EACCESS))
-		refuse("use tracefs", errno, NULL);
+	if (error)
+		refuse("use tracefs", error, NULL);
 	if (tracefs_file_exists(NULL, CONTROLS "counters"))
 		return;
 
 	if (tracefs_event_file_exists(NULL, "perf_trace_counters", "sched_switch_with_ctrs", "id"))
-		die("this kernel has a vendor's sched_switch_with_ctrs, without the perf-trace-counters patches\n"
-		    "Record it through tracefs, and use ctrtrace report.");
-	die("this kernel lacks the perf-trace-counters patches, or CONFIG_PERF_TRACE_COUNTERS is off");
+		die("this kernel has a vendor's event, but not the perf-trace-counters patches\n"
+		    "Record sched_switch_with_ctrs through tracefs, and use ctrtrace report.");
+	die("this kernel lacks the perf-trace-counters patches\n"
+	    "Apply them, and set CONFIG_PERF_TRACE_COUNTERS.");
 }
 
 /* Only SIGKILL leaves one behind, and it would hold the counters for good. */
@@ -103,7 +110,7 @@ static void create_instance(int buffer_kb)
 	snprintf(text, sizeof(text), INSTANCE_PREFIX "%d", getpid());
 	instance = tracefs_instance_create(text);
 	if (!instance)
-		refuse("make a trace instance", errno, tracefs_error_last(NULL));
+		refuse("make a trace instance", errno, NULL);
 
 	snprintf(text, sizeof(text), "%d", buffer_kb ?: DEFAULT_BUFFER_KB);
 	set(instance, "buffer_size_kb", text, "have a trace buffer of that size");

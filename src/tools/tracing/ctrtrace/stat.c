@@ -123,7 +123,7 @@ static int run_stat(struct options *options)
 
 static const struct command stat_command = {
 	.name = "stat",
-	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] [-d SECONDS] (-- COMMAND... | -p PID | -a)",
+	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] (-- COMMAND... | -p PID | -a)",
 	.summary = "Counts a command with its threads and children, a process, or everything.",
 	.takes = "epadbBLSFTo",
 	.runs_program = true,

@@ -108,7 +108,9 @@ static struct cell get_cluster(const struct field *field, const void *row)
 
 static void add_key(struct table *table, const char *key, cell_fn get, unsigned int flags)
 {
-	table_add_field(table, (struct field){ .key = key, .get = get, .flags = FIELD_KEY | flags });
+	table_add_field(table, (struct field){
+		.key = key, .get = get, .flags = FIELD_KEY | flags,
+	});
 }
 
 static void add_keys(const struct sums *sums, struct table *table)

@@ -91,7 +91,8 @@ static bool read_status(int pid, const char *key, char word[16])
 	if (!file)
 		return false;
 	while (!found && fgets(line, sizeof(line), file))
-		found = text_begins(text_of(line), key) && sscanf(line + strlen(key), "%15s", word) == 1;
+		found = text_begins(text_of(line), key) &&
+			sscanf(line + strlen(key), "%15s", word) == 1;
 	fclose(file);
 	return found;
 }
@@ -105,7 +106,7 @@ void target_check(struct target *target, const struct options *options)
 		die_of_usage("give stat one of: -- COMMAND, -p PID, -a");
 	if (!options->all && !stat("/proc/self/ns/pid", &namespace) &&
 	    namespace.st_ino != PROC_PID_INIT_INO)
-		die("a trace has the pids of the whole machine, not those of this container; use -a");
+		die("a trace has the machine's pids, and not this container's; use -a");
 
 	if (options->pid) {
 		if (!read_status(options->pid, "Tgid:", tgid))

@@ -5,7 +5,8 @@
 #include "text.h"
 
 /* Takes ", KEY: N" or " KEY=N", if that comes next. */
-__scanner bool take_count(const char **p, const char *key, struct slice_record *slice, int slot)
+static __always_inline bool take_count(const char **p, const char *key,
+				       struct slice_record *slice, int slot)
 {
 	const char *s = *p + (**p == ',');
 
@@ -176,7 +177,7 @@ static bool parse_gpu_level(const char *p, struct record *record)
 	return take_device(&p, record);
 }
 
-__scanner bool take_event(const char **p, const char *name)
+static __always_inline bool take_event(const char **p, const char *name)
 {
 	if (!take(p, name))
 		return false;

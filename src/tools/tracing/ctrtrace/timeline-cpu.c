@@ -7,7 +7,7 @@
 #include "timeline.h"
 
 /* The kernel spreads a count over several records only if each gets this much. */
-#define SPREAD_COUNT	(1ULL << 31)
+#define SPREAD_COUNT	BIT(31)
 
 struct cpu_track {
 	struct slice pending;

@@ -130,11 +130,13 @@ static void move_sort(struct top *top, int step)
 /* What was counted so far was counted for the old view, so the interval starts anew. */
 static void change_view(struct top *top)
 {
+	static const char * const cycle[] = { "task", "process", "comm", "cpu", "task" };
 	struct table unseen = {};
+	size_t i = 0;
 
-	do {
-		top->options->view = view_after(top->options->view);
-	} while (!top->options->view->free);
+	while (i < ARRAY_SIZE(cycle) - 2 && strcmp(cycle[i], top->options->view->name))
+		i++;
+	top->options->view = view_find(text_of(cycle[i + 1]));
 
 	session_flush();
 	live_drain();

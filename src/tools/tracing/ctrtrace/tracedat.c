@@ -9,7 +9,7 @@
 #include "binary.h"
 #include "input.h"
 
-#define WINDOW	(1 << 20)
+#define WINDOW	(1024 * 1024)
 
 struct reader {
 	struct trace *trace;
@@ -36,7 +36,7 @@ static void slide_window(struct tep_record **start, struct tep_record *record)
 		to = (uintptr_t)record->data;
 		if (to - from == record->offset - (*start)->offset) {
 			from = (from + page - 1) & -page;
-			madvise((void *)from, ((to & -page) - from) - WINDOW / 16, MADV_DONTNEED);
+			madvise((void *)from, (to & -page) - from, MADV_DONTNEED);
 		}
 		tracecmd_free_record(*start);
 	}

@@ -19,10 +19,15 @@ typedef unsigned long long u64;
 #define container_of(pointer, type, member) \
 	((type *)((char *)(pointer) - offsetof(type, member)))
 
-#define __noreturn		__attribute__((noreturn))
-#define __printf(a, b)		__attribute__((format(printf, a, b)))
-#define __section(name)		__attribute__((section(name), used))
-#define __weak			__attribute__((weak))
+/* The kernel's names, here so that this directory builds without its tree. */
+#define ATTRIBUTE(...)		__attribute__((__VA_ARGS__))
+#define __noreturn		ATTRIBUTE(noreturn)
+#define __printf(a, b)		ATTRIBUTE(format(printf, a, b))
+#define __section(name)		ATTRIBUTE(section(name), used)
+#define __weak			ATTRIBUTE(weak)
+#ifndef __always_inline
+#define __always_inline		inline ATTRIBUTE(always_inline)
+#endif
 
 /* Bytes from a trace: they need not end in a NUL, nor be in any encoding. */
 struct text {

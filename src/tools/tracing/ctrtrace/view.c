@@ -15,14 +15,6 @@ const struct view *view_find(struct text name)
 	return NULL;
 }
 
-const struct view *view_after(const struct view *this)
-{
-	for (const struct view **view = __start_views; view < __stop_views; view++)
-		if (*view == this && view + 1 < __stop_views)
-			return view[1];
-	return __start_views[0];
-}
-
 const char *view_list_names(void)
 {
 	static char list[128];

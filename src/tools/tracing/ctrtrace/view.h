@@ -37,7 +37,6 @@ struct view {
 	static const struct view *registered_##v __section("views") = &(v)
 
 const struct view *view_find(struct text name);
-const struct view *view_after(const struct view *view);
 const char *view_list_names(void);
 
 /* Returns what it sorted by, which is the default if the table has no @name. */

@@ -13,7 +13,9 @@ static const int held[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGCHLD, 
 static struct sigaction old_actions[ARRAY_SIZE(held)];
 static sigset_t old_mask;
 
-static volatile sig_atomic_t ending, ending_from_terminal;
+/* The handler runs only inside ppoll(). */
+static int ending;
+static bool ending_from_terminal;
 
 u64 now(void)
 {

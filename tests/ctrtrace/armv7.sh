@@ -1,0 +1,18 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# ctrtrace on 32-bit ARM, and that kernel's traces on the host.
+
+export ARCH=arm
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+
+mapfile -t debian < <(with_debian trace-cmd)
+in_guest armv7 "${debian[@]}"
+
+check 'stat counts threads and children' gave family is_family
+check 'stat counts regions' gave regions is_frames
+check 'report in the guest' gave guest-report is_family
+check 'its text on the host' reports "$out/trace.txt" is_family
+check 'its trace.dat on the host' reports "$out/trace.dat" is_family
+finish

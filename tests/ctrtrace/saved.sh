@@ -1,0 +1,96 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0
+#
+# Traces of earlier releases still open; damaged ones are refused; long ones stream.
+
+# shellcheck source=common.sh
+. "$(dirname "$0")/common.sh"
+
+v1=$captures/v1
+
+# Prints [slices, cycles, instructions] of PID in TEXT, with no help from ctrtrace.
+sum_of() {
+	sed -n "s/.*prev_pid=$1, .*CCNTR: \([0-9]*\), CTR0: \([0-9]*\),.*/\1 \2/p" "$2" |
+		awk '{ cycles += $1; ctr0 += $2 } END { printf "[%d, %d, %d]\n", NR, cycles, ctr0 }'
+}
+
+opens() {
+	reports "$v1/$1" "pid(102) | .comm == \"workload\" and .tgid == 102 and
+		[.slices, .counts.cycles, .counts.instructions] == $(sum_of 102 "$v1/trace.txt")"
+	reports "$v1/$1" '[.rows[] | [.region, .count]] == [["frame", 5], ["draw", 5]]' --by region
+	reports "$v1/$1" 'comm("mali_jobs") | .jobs == 4 and .failed == 0 and .counts.gp_cycles == 4 * 2049' --by gpu
+	ctrtrace timeline -o "$scratch/timeline.json" "$v1/$1"
+	# Each frame has four PP runs and a GP run, one of which a heap's growth cuts in two.
+	holds "$scratch/timeline.json" '(drawn("gpu") | length) == 11 and (drawn("region") | length) == 10 and
+		([.traceEvents[] | select(.ph == "C") | .name] | contains(["CPU 0 IPC", "CPU 3 IPC", "MHz"]))'
+}
+
+# 400,000 records are 35 MB as trace.dat, and 70 MB as text.
+streams() {
+	"$scratch/make-trace" 400000 "${@:2}" >"$scratch/long"
+	/usr/bin/time -o "$scratch/kib" -f %M ctrtrace report --format json "$scratch/long" >"$scratch/$1.json"
+	holds "$scratch/$1.json" '(.rows | length) == 200 and ([.rows[].slices] | add) == 400000'
+	[ "$(cat "$scratch/kib")" -lt 28000 ]
+	/usr/bin/time -o "$scratch/kib" -f %M ctrtrace timeline -o /dev/null "$scratch/long"
+	[ "$(cat "$scratch/kib")" -lt 28000 ]
+}
+
+long_forms_agree() {
+	local counts='[.rows[] | [.pid, .comm, .counts.cycles, .counts.ctr0, .counts.ctr2, .counts.ctr3]]'
+
+	streams text text
+	streams dat dat "$v1/formats"
+	same "$(jq -c "$counts" "$scratch/dat.json")" "$(jq -c "$counts" "$scratch/text.json")"
+	# No record names the columns, but "inst" shows which one has instructions.
+	holds "$scratch/dat.json" '.rows[0] | .counts.ctr0 as $n | .ipc * .counts.cycles | near($n; 0.0001)'
+}
+
+# Qualcomm's 3.10 has the same offsets, with two counters of the L2 cache last.
+vendor_dat() {
+	cp -r "$v1/formats" "$scratch/formats"
+	sed -i -e '/field:pid_t prev_pid/,/field:u32 ns/d' -e 's/ctr4/lctr0/g; s/ctr5/lctr1/g' \
+		"$scratch/formats/sched_switch_with_ctrs"
+	"$scratch/make-trace" 800 text >"$scratch/short.txt"
+	"$scratch/make-trace" 800 dat "$scratch/formats" >"$scratch/short.dat"
+	reports "$scratch/short.dat" "pid(1000) | .comm == \"worker1000\" and (.counts | has(\"l2ctr0\")) and
+		[.slices, .counts.cycles, .counts.ctr0] == $(sum_of 1000 "$scratch/short.txt")"
+}
+
+cut_dat() {
+	local size
+
+	"$scratch/make-trace" 8000 dat "$v1/formats" >"$scratch/plain.dat"
+	for size in 20 5000 13000 21000; do
+		head -c $size "$v1/trace.dat" >"$scratch/cut.dat"
+		refuses 'cut short or damaged' ctrtrace report "$scratch/cut.dat"
+	done
+	head -c -5000 "$scratch/plain.dat" >"$scratch/cut.dat"
+	refuses 'cut short or damaged' ctrtrace report "$scratch/cut.dat"
+}
+
+# The man page has every option of --help.
+documented() {
+	local verb option tree
+
+	tree=$(KERNEL=$base_kernel "$lab/tree")
+	make -s -C "$tree/tools/tracing/ctrtrace" O="$scratch" DESTDIR="$scratch/root" install-doc
+	for verb in stat top report timeline; do
+		for option in $(ctrtrace $verb --help | grep -o -- '--[a-z]\+' | grep -vx -- --help); do
+			grep -qF -- "${option//-/\\-}" "$scratch/root/usr/local/share/man/man1/ctrtrace.1" ||
+				die "the man page lacks $option"
+		done
+	done
+}
+
+need time python3-docutils
+gcc -O1 -Wall -Werror -o "$scratch/make-trace" "$top/bench/make-trace.c"
+
+check 'version 1, trace.dat' opens trace.dat
+check 'version 1, text' opens trace.txt
+check 'version 1, perf script' reports "$v1/perf-script.txt" is_family
+check "a vendor's trace.dat" vendor_dat
+check 'a long trace streams, and adds up alike in both forms' long_forms_agree
+check 'a trace.dat that is cut short' cut_dat
+check 'a trace.dat in a pipe' refuses 'through a pipe' ctrtrace report - < <(cat "$v1/trace.dat")
+check 'the man page' documented
+finish

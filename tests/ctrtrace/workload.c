@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Work of a known size, for a guest to count. */
+#include <err.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <pty.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define MILLION	1000000UL
+
+static void run(unsigned long instructions)
+{
+	unsigned long turns = instructions / 2;
+
+	asm volatile("1: subs %0, %0, #1\n\tbne 1b" : "+r"(turns) : : "cc");
+}
+
+static void mark(const char *text)
+{
+	static int fd;
+
+	if (!fd)
+		fd = open("/sys/kernel/tracing/perf_trace_counters/marker", O_WRONLY);
+	if (write(fd, text, strlen(text)) < 0)
+		err(1, "marker");
+}
+
+static void *run_thread(void *unused)
+{
+	prctl(PR_SET_NAME, "a-1 [0], b: c");
+	run(20 * MILLION);
+	return NULL;
+}
+
+/* 10 million instructions in this thread, 20 in another, and 30 in a child. */
+static void run_family(void)
+{
+	pthread_t thread;
+
+	if (!fork()) {
+		prctl(PR_SET_NAME, "child");
+		run(30 * MILLION);
+		_exit(0);
+	}
+	pthread_create(&thread, NULL, run_thread, NULL);
+	run(10 * MILLION);
+	pthread_join(thread, NULL);
+	wait(NULL);
+}
+
+/* Five frames, each of 2 million instructions and a "draw" of 1, 2, 3, 4 or 9 million. */
+static void run_frames(void)
+{
+	static const int draws[] = { 4, 1, 9, 3, 2 };
+
+	for (int i = 0; i < 5; i++) {
+		mark("B|frame");
+		run(2 * MILLION);
+		mark("B|1|draw");
+		run(draws[i] * MILLION);
+		mark("E|1");
+		usleep(1000);
+		mark("E");
+		mark("vsync");
+	}
+}
+
+/* Switches far faster than a small buffer can be emptied. */
+static void run_storm(void)
+{
+	for (int i = 0; i < 2000; i++)
+		usleep(200);
+}
+
+/* Runs a program on a terminal, types a key every 0.3 s, and copies what it shows. */
+static int type_keys(const char *keys, char **argv)
+{
+	struct winsize size = { .ws_row = 20, .ws_col = 100 };
+	char buffer[4096];
+	int terminal, status;
+	ssize_t got;
+
+	if (!forkpty(&terminal, NULL, NULL, &size)) {
+		execvp(argv[0], argv);
+		err(127, "%s", argv[0]);
+	}
+	for (; *keys; keys++) {
+		usleep(300000);
+		if (write(terminal, keys, 1) != 1)
+			err(1, "typing");
+	}
+	while ((got = read(terminal, buffer, sizeof(buffer))) > 0)
+		fwrite(buffer, 1, got, stdout);
+	wait(&status);
+	return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+int main(int argc, char **argv)
+{
+	if (argc > 3 && !strcmp(argv[1], "type"))
+		return type_keys(argv[2], argv + 3);
+
+	for (int i = 1; i < argc; i++) {
+		if (!strcmp(argv[i], "family"))
+			run_family();
+		else if (!strcmp(argv[i], "frames"))
+			run_frames();
+		else if (!strcmp(argv[i], "storm"))
+			run_storm();
+		else if (!strcmp(argv[i], "nap"))
+			usleep(300000);
+		else
+			errx(2, "there is no work called '%s'", argv[i]);
+	}
+	return 0;
+}
