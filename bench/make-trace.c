@@ -150,6 +150,8 @@ static int put_headers(const char *formats)
 	put_number(0, 8);		/* kallsyms and printk formats */
 	put_task_names();
 	put_number(NR_CPUS, 4);
+	put_string("options  ");
+	put_number(0, 2);
 	put_string("flyrecord");
 	return id;
 }

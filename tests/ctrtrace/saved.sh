@@ -68,6 +68,13 @@ cut_dat() {
 	refuses 'cut short or damaged' ctrtrace report "$scratch/cut.dat"
 }
 
+damaged_dat() {
+	"$scratch/make-trace" 8000 dat "$v1/formats" >"$scratch/damaged.dat"
+	# The length of the eleventh page.
+	printf '\xff\xff\xff\x0f' | dd of="$scratch/damaged.dat" bs=1 seek=40968 conv=notrunc status=none
+	reports "$scratch/damaged.dat" 'warns("the file is damaged")'
+}
+
 # The man page has every option of --help.
 documented() {
 	local verb option tree
@@ -91,6 +98,7 @@ check 'version 1, perf script' reports "$v1/perf-script.txt" is_family
 check "a vendor's trace.dat" vendor_dat
 check 'a long trace streams, and adds up alike in both forms' long_forms_agree
 check 'a trace.dat that is cut short' cut_dat
+check 'a trace.dat with a damaged page' damaged_dat
 check 'a trace.dat in a pipe' refuses 'through a pipe' ctrtrace report - < <(cat "$v1/trace.dat")
 check 'the man page' documented
 finish

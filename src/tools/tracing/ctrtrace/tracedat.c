@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* trace-cmd's files, through libtracecmd. */
 
+#include <event-utils.h>
 #include <stdint.h>
 #include <sys/mman.h>
 #include <trace-cmd.h>
@@ -17,6 +18,24 @@ struct reader {
 	struct tep_record *window[MAX_CPUS];
 	u64 nr_ours;
 };
+
+/* The trace whose records the library is reading now. */
+static struct trace *reading;
+
+/*
+ * The libraries let a program take their messages. At a damaged page, one is the
+ * only sign that the rest of that CPU's records will not come.
+ */
+int tep_vprint(const char *name, enum tep_loglevel level, bool print_err, const char *format,
+	       va_list args)
+{
+	char message[128];
+
+	vsnprintf(message, sizeof(message), format, args);
+	if (reading)
+		trace_warn(reading, "the file is damaged, so totals are too low: %s", message);
+	return 0;
+}
 
 /*
  * The library maps a CPU's whole data, which would all end up resident. So give
@@ -62,8 +81,10 @@ static int read_record(struct tracecmd_input *input, struct tep_record *raw, int
 
 static void read_buffer(struct reader *reader, struct tracecmd_input *input, const char *path)
 {
+	reading = reader->trace;
 	if (tracecmd_iterate_events(input, NULL, 0, read_record, reader) < 0)
 		die("cannot read the records of %s", path);
+	reading = NULL;
 
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++) {
 		tracecmd_free_record(reader->window[cpu]);
@@ -93,13 +114,15 @@ static void read_instances(struct reader *reader, struct tracecmd_input *top, co
 void read_trace_dat(struct trace *trace, const char *path)
 {
 	struct reader *reader = zalloc(sizeof(*reader));
-	struct tracecmd_input *top = tracecmd_open(path, TRACECMD_FL_LOAD_NO_PLUGINS);
+	struct tracecmd_input *top = tracecmd_open_head(path, TRACECMD_FL_LOAD_NO_PLUGINS);
 	u64 nr_damaged;
 
-	if (!top)
+	/* In two steps, since tracecmd_open() of version 1.3 crashes on a file that is cut. */
+	if (!top || tracecmd_init_data(top) < 0)
 		die("%s is cut short or damaged, or from a later trace-cmd than this build knows",
 		    path);
 
+	tracecmd_set_loglevel(TEP_LOG_WARNING);
 	reader->trace = trace;
 	reader->decoder = decoder_create(tracecmd_get_tep(top));
 	read_buffer(reader, top, path);
