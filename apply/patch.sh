@@ -31,6 +31,12 @@ skip_hunk() {
 	((old == 0 && new == 0 && n <= ${#input[@]}))
 }
 
+# require_hunk SOURCE PATH: the diff that has just ended had one.
+require_hunk() {
+	[[ -z $2 || ${#edit_path[@]} != 0 && ${edit_source[-1]}:${edit_path[-1]} == "$1:$2" ]] ||
+		refuse "patches/$1 has no hunk for $2; run 'make refresh'."
+}
+
 # read_edits SOURCE
 read_edits() {
 	local input n=0 start path='' mode='' body text
@@ -38,7 +44,10 @@ read_edits() {
 	mapfile -t input <"$project/patches/$1"
 	while ((n < ${#input[@]})); do
 		case $path:${input[n]} in
-		*:'diff --git a/'*) path=${input[n]##* b/} mode= ;;
+		*:'diff --git a/'*)
+			require_hunk "$1" "$path"
+			path=${input[n]##* b/} mode=
+			;;
 		?*:'new file mode '*) mode=${input[n]##* } ;;
 		?*:'deleted file '* | ?*:'rename from '* | ?*:'old mode '* | ?*:'GIT binary '*)
 			refuse "patches/$1 has '${input[n]}', and may only add files and change lines."
@@ -55,6 +64,7 @@ read_edits() {
 		esac
 		n=$((n + 1))
 	done
+	require_hunk "$1" "$path"
 }
 
 # load_patch PATCH: its edits as its fix-ups leave them, and then theirs.
@@ -68,6 +78,7 @@ load_patch() {
 			"$step" "$fixup"
 		done
 	done
+	[ ${#edit_path[@]} != 0 ] || refuse "patches/$1 changes nothing in this tree; a fix-up should omit it."
 }
 
 # Whether the tree has the loaded patch: its new files, or if it has none, the
@@ -88,7 +99,6 @@ is_applied() {
 		[ "${edit_source[i]}" = "${last_source[${edit_path[i]}]}" ] || continue
 		has_hunk "${edit_path[i]}" "${edit_text[i]}" || return
 	done
-	[ ${#edit_path[@]} != 0 ]
 }
 
 # has_hunk PATH HUNK: each run of lines that it adds is there. Of a hunk that

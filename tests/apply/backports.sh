@@ -123,6 +123,18 @@ bad_headers() {
 	invalid 'no hunk in old.c with the text zz' 'If: api.h exists' 'Drop: old.c zz'
 }
 
+damaged_patches() {
+	set_up
+	fixup 0120-all 'If: api.h exists' 'Drop: second.c' </dev/null
+	turned_down '0120-one-second.patch changes nothing' "$tree"
+	set_up
+	sed -i '$d' "$project/patches/0110-one-first.patch"
+	turned_down '0110-one-first.patch has a damaged hunk' "$tree"
+	set_up
+	sed -i '/^@@/,$d' "$project/patches/0120-one-second.patch"
+	turned_down 'has no hunk for second.c' "$tree"
+}
+
 # apply.sh passes over a fix-up whose patch is not in the series.
 real_fixups() {
 	local file name
@@ -157,6 +169,7 @@ check 'whole files dropped, and one added' dropped_files
 check 'a patch left out, with the reason' omits patch 0120-one-second 'new.c old.c third.c'
 check 'a part left out, with the reason' omits part 'the part one' 'old.c third.c'
 check 'bad headers' bad_headers
+check 'a patch that is cut short, or left empty' damaged_patches
 check 'each real fix-up has a patch and a short subject' real_fixups
 check 'lab/backport makes and edits a fix-up' with_the_tool
 finish
