@@ -65,8 +65,8 @@ TEST(raw_tracepoint_sees_another_users_records)
 	int tally = new_tally(), program = load_program(tally);
 	struct instance *instance;
 
-	if (program < 0 && (errno == ENOSYS || errno == EINVAL))
-		SKIP(return, "needs CONFIG_BPF_EVENTS");
+	if (tally < 0 || (program < 0 && errno == EINVAL))
+		SKIP(return, "needs CONFIG_BPF_SYSCALL and CONFIG_BPF_EVENTS");
 	ASSERT_GE(program, 0);
 	attr.raw_tracepoint.name = ADDRESS(event_name(SLICE));
 	attr.raw_tracepoint.prog_fd = program;

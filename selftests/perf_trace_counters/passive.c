@@ -180,6 +180,14 @@ TEST_F(reads, a_counter_is_replaced_within_a_slice)
 
 #define SHORT_LOOPS 20000
 
+/* Long enough for perf to rotate the counters once. */
+static unsigned long rotation_loops(void)
+{
+	char *interval = text("%s/perf_event_mux_interval_ms", pmu_of(home_cpu())->directory);
+
+	return loops_for(read_number(interval) * MSEC * 9 / 8);
+}
+
 /* Returns how many columns were counted, or -1 if one does not hold what @cfg says. */
 static int check_short_slice(const struct record *slice, const struct record *cfg)
 {
@@ -214,9 +222,8 @@ TEST_F(reads, counters_are_multiplexed)
 	open_cycles(home_cpu(), PINNED);
 	for (i = 0; i < events; i++)
 		open_event(home_cpu(), i % 2 ? INST_RETIRED : SW_INCR, i % 2 ? USER_ONLY : 0);
-	/* Each long step gives perf the time to rotate them. */
 	for (i = 0; i < (int)ARRAY_SIZE(steps); i++)
-		steps[i] = write_step(flush_fd(), "1", i % 2 ? loops_for(5 * MSEC) : SHORT_LOOPS);
+		steps[i] = write_step(flush_fd(), "1", i % 2 ? rotation_loops() : SHORT_LOOPS);
 	take_records(instance);
 	run_steps(steps, ARRAY_SIZE(steps));
 	trace = take_records(instance);

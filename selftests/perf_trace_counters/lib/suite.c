@@ -33,30 +33,15 @@ static struct {
 static pid_t harness;
 static bool undo_failed;
 
-static void print_note(const char *format, va_list arguments)
-{
-	fputs("# ", stderr);
-	vfprintf(stderr, format, arguments);
-	fputc('\n', stderr);
-}
-
 void note(const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	print_note(format, arguments);
+	fputs("# ", stderr);
+	vfprintf(stderr, format, arguments);
+	fputc('\n', stderr);
 	va_end(arguments);
-}
-
-void die(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	print_note(format, arguments);
-	va_end(arguments);
-	abort();
 }
 
 char *text(const char *format, ...)

@@ -37,8 +37,9 @@ enum suite_needs {
 void suite_begin(enum suite_needs needs);
 
 __printf(1, 2) void note(const char *format, ...);
-__printf(1, 2) _Noreturn void die(const char *format, ...);
 __printf(1, 2) char *text(const char *format, ...);
+
+#define die(...) (note(__VA_ARGS__), abort())
 
 /* Whether an environment variable is set, and not to 0. */
 bool asked(const char *variable);

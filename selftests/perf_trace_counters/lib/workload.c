@@ -88,17 +88,30 @@ void spin(unsigned long loops)
 	run_steps(&step, 1);
 }
 
+/* The best of a few tries, since a page fault or a tick can take as long as the loop. */
+static __s64 time_to_spin(unsigned long loops)
+{
+	__s64 best = SECOND;
+	int i;
+
+	for (i = 0; i < 3; i++) {
+		__s64 taken = -thread_time();
+
+		spin(loops);
+		taken += thread_time();
+		if (taken < best)
+			best = taken;
+	}
+	return best;
+}
+
 unsigned long loops_for(__s64 ns)
 {
 	const unsigned long sample = 200000;
 	static __s64 sample_ns;
 
-	if (!sample_ns) {
-		__s64 start = thread_time();
-
-		spin(sample);
-		sample_ns = thread_time() - start;
-	}
+	if (!sample_ns)
+		sample_ns = time_to_spin(sample);
 	return ns * sample / sample_ns + 1;
 }
 
