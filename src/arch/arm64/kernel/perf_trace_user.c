@@ -8,6 +8,7 @@
  */
 
 #include <linux/init.h>
+#include <linux/kernel.h>
 #include <linux/uaccess.h>
 
 #include "perf_trace.h"
@@ -45,19 +46,28 @@ static bool is_utf8_control(const u8 *c, const u8 *end)
 	return c[0] == 0xc2 && c + 1 < end && (c[1] & 0xe0) == 0x80;
 }
 
+/* A byte sets its top bit in one of these if it is under 0x20 or over 0x7e. */
+static bool is_plain_word(const u8 *text)
+{
+	unsigned long word = *(const unsigned long *)text;
+
+	return !(((word - REPEAT_BYTE(0x20)) | (word + REPEAT_BYTE(0x01))) & REPEAT_BYTE(0x80));
+}
+
 /* A newline would let the text pass for a record of its own. */
 static void blank_controls(u8 *text, size_t len)
 {
 	const u8 *c, *end = text + len;
 
+	while (text + sizeof(long) <= end && is_plain_word(text))
+		text += sizeof(long);
+
 	for (c = text; c < end; c++) {
-		if (likely(*c >= ' ' && *c < 0x7f)) {
-			*text++ = *c;
-		} else if (is_utf8_control(c, end)) {
+		if (is_utf8_control(c, end)) {
 			*text++ = ' ';
 			c++;
 		} else {
-			*text++ = *c > 0x7f ? *c : ' ';
+			*text++ = *c < ' ' || *c == 0x7f ? ' ' : *c;
 		}
 	}
 	*text = '\0';
@@ -76,7 +86,7 @@ static void record_marker(const char *text)
 
 static ssize_t marker_write(struct file *file, const char __user *buf, size_t count, loff_t *pos)
 {
-	u8 text[MAX_TEXT + 1];
+	u8 text[MAX_TEXT + 1] __aligned(sizeof(long));
 	size_t len = min(count, sizeof(text));
 
 	if (!count || !trace_perf_trace_user_enabled())
