@@ -203,7 +203,7 @@ TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
 		SKIP(return, "needs pseudo-NMIs, and the exact timing of one emulated CPU");
 	quieten_kernel();
 	instance = start_tracing(repeated("r11", NR_CTRS), SLICES | MARKERS);
-	for (round = 0; round < 2000 && met < wanted; round++) {
+	for (round = 0; round < 5000 && met < wanted; round++) {
 		struct trace *trace;
 
 		mark("totals");
