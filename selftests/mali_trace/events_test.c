@@ -148,6 +148,7 @@ static void expect_failure_and_recovery(struct __test_metadata *_metadata, model
 	struct gpu innocent;
 
 	gpu_run(&self->gpu, GPU_GEOMETRY, bad);
+	settle(self);
 	ASSERT_TRUE(gpu_open(&innocent));
 	gpu_run(&innocent, GPU_GEOMETRY, good);
 	settle(self);
@@ -356,25 +357,72 @@ TEST_F(model, disabled_in_mid_job)
 /* Whichever of a job's records come through, none has a wrong count. */
 TEST_F(model, toggled_under_load)
 {
-	const uint32_t word = job_of_process(2);
-	int status, toggles = 0;
-	pid_t pid = fork_submitter(2);
+	const uint32_t word = JOB(3, 6000);
+	const int nr_jobs = 100, id = self->gpu.lima ? 15 : 129;
+	uint32_t last = 0;
+	int counted = 0;
 
 	self->gaps = true;
-	while (!waitpid(pid, &status, WNOHANG)) {
-		trace_enable(&self->trace, "mali", toggles % 2);
-		usleep(toggles++ % 2 ? 9000 : 1000);
+	for (int i = 0; i < nr_jobs; i++)
+		last = gpu_submit(&self->gpu, GPU_GEOMETRY, word, NULL);
+	for (int i = 0; i < 20; i++) {
+		trace_enable(&self->trace, "mali", i % 2);
+		usleep(1000 * i);
 	}
-	EXPECT_EQ(0, status);
+	gpu_wait(&self->gpu, last);
 	settle(self);
 
-	EXPECT_GT(nr_records(self, HW_COUNTER), 0);
 	for (const struct record *record = self->trace.records; record->line; record++) {
-		if (record->kind == HW_COUNTER && record->id == 15)
-			expect_geometry_counts(_metadata, self, record, word, 2);
-		else if (record->kind == HW_COUNTER && record->id == 129)
-			EXPECT_CYCLES(MODEL_JOB_US(word), MHZ, record->count);
+		if (record->kind != HW_COUNTER || record->id != id)
+			continue;
+
+		counted++;
+		if (self->gpu.lima) {
+			EXPECT_EQ(2 * MODEL_GAIN(word, MODEL_UNIT_GP, 0x1), record->count);
+			continue;
+		}
+		EXPECT_CYCLES(MODEL_JOB_US(word), MHZ, record->count);
 	}
+	EXPECT_GT(counted, 0);
+	EXPECT_LT(counted, nr_jobs);
+}
+
+static void submit_and_die(uint32_t word, int nr_jobs)
+{
+	struct gpu_buffer heap;
+	struct gpu gpu;
+
+	if (!gpu_open(&gpu))
+		_exit(1);
+	/* panfrost keeps an address space for a job only through the job's buffers. */
+	heap = gpu_allocate(&gpu, 2 << 20, true);
+	while (nr_jobs--)
+		gpu_submit(&gpu, GPU_GEOMETRY, word, &heap);
+	usleep(10000);
+	raise(SIGKILL);
+}
+
+/* Some drivers drop the jobs that still wait. The model knows how many it ran. */
+TEST_F(model, submitter_is_killed)
+{
+	const uint32_t word = JOB(1, 100000);
+	long runs = model_stat("runs");
+	pid_t pid = fork();
+
+	if (!pid)
+		submit_and_die(word, 3);
+	ASSERT_EQ(pid, waitpid(pid, NULL, 0));
+	usleep(NAP_US);
+	settle(self);
+
+	runs = model_stat("runs") - runs;
+	ASSERT_GT(runs, 0);
+	for (int i = 0; i < runs; i++) {
+		expect_geometry(_metadata, self, job_number(self, i), word);
+		EXPECT_EQ(pid, find(self, job_number(self, i), STOP, self->geometry)->tgid);
+	}
+	EXPECT_EQ(3 + 2 * runs, nr_records(self, TIMELINE));
+	EXPECT_STREQ("+1 +1 -1 -1 -1", changes(self, SW_JOBS));
 }
 
 TEST_F(model, driver_unloaded_while_tracing)

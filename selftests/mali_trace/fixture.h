@@ -8,6 +8,8 @@
 #ifndef MALI_TRACE_FIXTURE_H
 #define MALI_TRACE_FIXTURE_H
 
+#include <sys/sysinfo.h>
+
 #include "../kselftest_harness.h"
 #include "files.h"
 #include "gpu.h"
@@ -65,6 +67,8 @@ FIXTURE_SETUP(model)
 		SKIP(return, "needs a GPU that mali_model.ko plays");
 	if (DRIVER == (self->gpu.lima ? PANFROST : LIMA))
 		SKIP(return, "is for the other driver");
+	if (get_nprocs() > 1)
+		SKIP(return, "needs one CPU: emulated ones take turns, which delays interrupts");
 
 	why_not = trace_open(&self->trace, "256");
 	if (why_not)

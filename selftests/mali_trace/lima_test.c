@@ -7,6 +7,10 @@
 /* lima's heap_init_nr_pages */
 #define FIRST_HEAP_PAGES 8
 
+#define TWO_PP_STORY "pp_enqueue start:pp0 start:pp1 stop:pp0 stop:pp1"
+#define FOUR_PP_STORY \
+	"pp_enqueue start:pp0 start:pp1 start:pp2 start:pp3 stop:pp0 stop:pp1 stop:pp2 stop:pp3"
+
 static const char * const pp_names[] = { "pp0", "pp1", "pp2", "pp3" };
 
 /* The cache that serves the PPs */
@@ -29,10 +33,7 @@ static void expect_fragment(struct __test_metadata *_metadata, const model_t *se
 {
 	int cache = pp_cache(self), nr_pp = self->gpu.nr_pp;
 
-	EXPECT_STREQ(self->gpu.mali450 ?
-		     "pp_enqueue start:pp0 start:pp1 start:pp2 start:pp3 "
-		     "stop:pp0 stop:pp1 stop:pp2 stop:pp3" :
-		     "pp_enqueue start:pp0 start:pp1 stop:pp0 stop:pp1", story(self, job));
+	EXPECT_STREQ(self->gpu.mali450 ? FOUR_PP_STORY : TWO_PP_STORY, story(self, job));
 	for (int n = 0; n < nr_pp; n++) {
 		EXPECT_EQ(1 << 24 | (5 + n) << 16 | self->gpu.mali450,
 			  find(self, job, START, pp_names[n])->id);

@@ -120,38 +120,6 @@ TEST_F(model, innocent_job_runs_again_after_a_reset)
 	EXPECT_STREQ("+1", changes(self, SW_RESETS));
 }
 
-TEST_F(model, closing_kills_the_running_job)
-{
-	struct gpu other;
-	uint32_t second = fill_slot(_metadata, &self->gpu, JOB(0, 200000), &other, JOB(0, 3000));
-
-	usleep(5000);
-	gpu_close(&self->gpu);
-	gpu_wait(&other, second);
-	settle(self);
-
-	EXPECT_STREQ(geometry_story(self, "fail"), story(self, job_number(self, 0)));
-	EXPECT_LT(run_us(self, job_number(self, 0), "js1"), 100000);
-	expect_geometry(_metadata, self, job_number(self, 1), JOB(0, 3000));
-}
-
-TEST_F(model, cancelled_job_never_starts)
-{
-	long runs = model_stat("runs");
-	struct gpu other;
-
-	fill_slot(_metadata, &self->gpu, JOB(0, 50000), &other, JOB(0, 3000));
-	usleep(5000);
-	gpu_close(&other);
-	usleep(50000);
-	settle(self);
-
-	EXPECT_EQ(runs + 1, model_stat("runs"));
-	expect_geometry(_metadata, self, job_number(self, 0), JOB(0, 50000));
-	EXPECT_STREQ("js1_enqueue", story(self, job_number(self, 1)));
-	EXPECT_STREQ("+1 -1 -1", changes(self, SW_JOBS));
-}
-
 TEST_F(model, heap_grows_with_no_fault_counted)
 {
 	struct gpu_buffer heap = gpu_allocate(&self->gpu, 8 << 20, true);

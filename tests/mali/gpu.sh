@@ -48,18 +48,32 @@ use_gpu() {
 	gpu_boot=("${gpu_layers[@]}" --edit-dtb "$edit")
 }
 
-# test_gpu GPU BOARD PROGRAM...: relays what these selftests say of that GPU,
-# and what live_test says while frames are being drawn.
+# test_gpu GPU PROGRAM...: relays what these selftests say of that GPU. They
+# need one CPU, or an interrupt would wait for another CPU's turn to end.
 test_gpu() {
-	wanted "$1 on $2" || return 0
+	wanted "$1" || return 0
 	use_gpu "$1"
-	guest_ktap "$1 on $2" --board "$2" "${gpu_boot[@]}" "
+	guest_ktap "$1" "${gpu_boot[@]}" "
 		load-gpu && cd /selftests/mali_trace || exit
 		# Into a file, or the drivers' complaints would land in the middle of a line.
-		for program in ${*:3}; do ./\$program; done >/tmp/ktap 2>&1
-		cat /tmp/ktap
-		mali_jobs -n 120 -g 9000 -f 14000 &
-		mali_jobs -n 120 -g 17000 -f 5000 &
-		./live_test
-		wait"
+		for program in ${*:2}; do ./\$program; done >/tmp/ktap 2>&1
+		cat /tmp/ktap"
+}
+
+# test_gpu_live GPU: relays what live_test says on four CPUs, while three
+# processes draw and the jobs of one keep going wrong.
+test_gpu_live() {
+	wanted "$1 live" || return 0
+	use_gpu "$1"
+	# shellcheck disable=SC2016 # for the guest's shell
+	guest_ktap "$1 live" --board smp "${gpu_boot[@]}" '
+		load-gpu || exit
+		mali_jobs -n 100 -g 9000 -f 6000 &
+		mali_jobs -n 100 -g 3000 -f 12000 &
+		for round in 1 2 3 4 5; do
+			for fate in grow-heap fault mmu-fault; do mali_jobs -n 3 -x $fate; done
+		done &
+		/selftests/mali_trace/live_test >/tmp/ktap 2>&1
+		wait
+		cat /tmp/ktap'
 }

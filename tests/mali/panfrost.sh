@@ -11,6 +11,7 @@
 if [ "$KERNEL" = 6.1 ]; then
 	skip panfrost 'the patch is left out on 6.1'
 else
-	test_gpu t860 smp events_test panfrost_test
+	test_gpu t860 events_test panfrost_test
+	test_gpu_live t860
 fi
 finish

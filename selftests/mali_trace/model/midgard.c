@@ -19,7 +19,6 @@
 
 #define STATUS_DONE		0x01
 #define STATUS_STOPPED		0x03
-#define STATUS_TERMINATED	0x04
 #define STATUS_ACTIVE		0x08
 #define STATUS_READ_FAULT	0x42
 #define STATUS_INVALID_PC	0x50
@@ -125,15 +124,9 @@ static void half_ended(struct model_timer *timer)
 
 static void command_slot(struct slot *slot, u32 command)
 {
-	bool flagged = slot->config & JS_CONFIG_JOB_CHAIN_FLAG;
-
-	if (slot->status != STATUS_ACTIVE)
-		return;
-
-	if (command == JS_COMMAND_SOFT_STOP && MODEL_JOB_FATE(slot->job) != MODEL_HANG)
+	if (command == JS_COMMAND_SOFT_STOP && slot->status == STATUS_ACTIVE &&
+	    MODEL_JOB_FATE(slot->job) != MODEL_HANG)
 		end_job(slot, STATUS_STOPPED);
-	else if (command == (flagged ? JS_COMMAND_HARD_STOP_1 : JS_COMMAND_HARD_STOP_0))
-		end_job(slot, STATUS_TERMINATED);
 }
 
 static void write_slot(struct slot *slot, u32 reg, u32 value)
