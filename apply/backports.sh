@@ -6,6 +6,8 @@
 
 # By patch: its chosen fix-ups. By patch or part: why the tree cannot take it.
 declare -A fixups_of omitted
+# By patch: the other fix-ups, if they change a file that ruled them out.
+declare -A spent_fixups_of
 # By fix-up: its subject, and its Drop, Rename and Move lines.
 declare -A fixup_subject fixup_drops fixup_renames fixup_moves
 
@@ -29,14 +31,14 @@ probe() {
 
 # consider_fixup FIXUP PATCH
 consider_fixup() {
-	local key value probes=0 wanted=yes omit=''
+	local key value probes=0 wanted=yes omit='' text failed=''
 
 	while read -r key value && [[ -n $key && $key != --- ]]; do
 		case $key$value in
 		Subject:?*) fixup_subject[$1]=$value ;;
 		If:?*)
 			probes=$((probes + 1))
-			probe "$1" "$value" || wanted=
+			probe "$1" "$value" || wanted='' failed=${value%% *}
 			;;
 		Drop:?*) fixup_drops[$1]+=$value$'\n' ;;
 		Rename:?*' '?*' '?*) fixup_renames[$1]+=$value$'\n' ;;
@@ -51,6 +53,9 @@ consider_fixup() {
 		omitted[$omit]=${omitted[$omit]:-${fixup_subject[$1]}}
 	elif [ -n "$wanted" ]; then
 		fixups_of[$2]+=" $1"
+	else
+		slurp text "$project/patches/$1"
+		[[ $text != *$'\n'"+++ b/$failed"$'\n'* ]] || spent_fixups_of[$2]+=" $1"
 	fi
 }
 

@@ -101,6 +101,14 @@ is_applied() {
 	done
 }
 
+# A fix-up that adds what it probes for is no longer chosen once it is in.
+is_applied_with_spent_fixups() {
+	[ -n "${spent_fixups_of[$1]:-}" ] && (
+		fixups_of[$1]+=${spent_fixups_of[$1]}
+		load_patch "$1" 2>/dev/null && is_applied
+	)
+}
+
 # has_hunk PATH HUNK: each run of lines that it adds is there. Of a hunk that
 # adds nothing, the old lines are gone.
 has_hunk() {

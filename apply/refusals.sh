@@ -100,7 +100,7 @@ require_not_applied() {
 
 	for patch in "${chosen[@]}"; do
 		load_patch "$patch"
-		if is_applied; then
+		if is_applied || is_applied_with_spent_fixups "$patch"; then
 			present+=("${patch%.patch}")
 			has[${part_of[$patch]}]=yes
 		else

@@ -48,11 +48,12 @@ find_repository() {
 
 # in_tree PATH: reads the file, and fails if there is none.
 in_tree() {
-	local mode='' blob='' text=''
+	local entry mode='' blob='' text=''
 
 	if [ -z "${stock_mode[$1]+known}" ]; then
 		if [ -n "$head" ]; then
-			read -r mode _ blob _ <<<"$(tree_git ls-tree "$head" -- "$1")"
+			entry=$(tree_git ls-tree "$head" -- "$1") || refuse "git cannot look up $1."
+			read -r mode _ blob _ <<<"$entry"
 			if [[ $mode == 1[02]* ]]; then
 				tree_git cat-file blob "$blob" >"$work/blob" || refuse "git cannot read $1."
 				slurp text "$work/blob"
