@@ -35,7 +35,7 @@ check_gpu() {
 		 ([.rows[].wait_ns] | add | . > 120e6 and . < 200e6)' --by gpu
 	check "$1: trace.dat and its text agree" same_jobs_as_text
 	check "$1: one timeline has a process's CPU slices and its GPU jobs" holds "$out/timeline.json" "
-		drawn(\"gpu\") as \$runs | drawn(\"slice\") as \$slices |
+		(drawn(\"gpu\") | sort_by(.ts)) as \$runs | drawn(\"slice\") as \$slices |
 		(\$runs | length) == $3 and (\$runs | map(.tid) | unique | length) == $4 and
 		(\$runs + \$slices | map(.args.tgid) | unique | length) == 1 and
 		\$slices[0].ts < \$runs[0].ts and \$runs[-1].ts + \$runs[-1].dur < \$slices[-1].ts + \$slices[-1].dur and

@@ -22,6 +22,8 @@ opens() {
 	ctrtrace timeline -o "$scratch/timeline.json" "$v1/$1"
 	# Each frame has four PP runs and a GP run, one of which a heap's growth cuts in two.
 	holds "$scratch/timeline.json" '(drawn("gpu") | length) == 11 and (drawn("region") | length) == 10 and
+		(drawn("gpu") | map(.args.gp_cycles) | add == 4 * 2049) and
+		(drawn("gpu") | map(select(.args.pp_fragments)) | length) == 8 and
 		([.traceEvents[] | select(.ph == "C") | .name] | contains(["CPU 0 IPC", "CPU 3 IPC", "MHz"]))'
 }
 
@@ -43,6 +45,16 @@ long_forms_agree() {
 	same "$(jq -c "$counts" "$scratch/dat.json")" "$(jq -c "$counts" "$scratch/text.json")"
 	# No record names the columns, but "inst" shows which one has instructions.
 	holds "$scratch/dat.json" '.rows[0] | .counts.ctr0 as $n | .ipc * .counts.cycles | near($n; 0.0001)'
+	holds "$scratch/dat.json" 'warns("give --columns")'
+}
+
+# Enough for the file to be opened a second time.
+long_compressed() {
+	"$scratch/make-trace" 900000 dat "$v1/formats" >"$scratch/long"
+	trace-cmd convert --file-version 7 --compression zstd -i "$scratch/long" -o "$scratch/zstd.dat"
+	/usr/bin/time -o "$scratch/kib" -f %M ctrtrace report --format json "$scratch/zstd.dat" >"$scratch/zstd.json"
+	ctrtrace report --format json "$scratch/long" | cmp - "$scratch/zstd.json"
+	[ "$(cat "$scratch/kib")" -lt 65536 ]
 }
 
 # Qualcomm's 3.10 has the same offsets, with two counters of the L2 cache last.
@@ -89,7 +101,7 @@ documented() {
 	done
 }
 
-need time python3-docutils
+need time trace-cmd python3-docutils
 gcc -O1 -Wall -Werror -o "$scratch/make-trace" "$top/bench/make-trace.c"
 
 check 'version 1, trace.dat' opens trace.dat
@@ -97,6 +109,7 @@ check 'version 1, text' opens trace.txt
 check 'version 1, perf script' reports "$v1/perf-script.txt" is_family
 check "a vendor's trace.dat" vendor_dat
 check 'a long trace streams, and adds up alike in both forms' long_forms_agree
+check 'a long compressed trace streams too' long_compressed
 check 'a trace.dat that is cut short' cut_dat
 check 'a trace.dat with a damaged page' damaged_dat
 check 'a trace.dat in a pipe' refuses 'through a pipe' ctrtrace report - < <(cat "$v1/trace.dat")

@@ -8,13 +8,6 @@
 
 enum { TYPE_SINGLE, TYPE_START, TYPE_STOP, TYPE_SUSPEND, TYPE_RESUME };
 
-#define CHANNEL_SOFTWARE	0
-
-#define FIRST_L2_COUNTER	9
-#define FIRST_GP_COUNTER	15
-#define FIRST_PP_COUNTER	17
-#define FIRST_SLOT_COUNTER	128
-
 /* Bounds a queue whose starts are filtered out of the trace. */
 #define MAX_WAITING		4096
 

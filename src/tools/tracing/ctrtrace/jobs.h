@@ -4,6 +4,16 @@
 
 #include "trace.h"
 
+#define CHANNEL_SOFTWARE	0
+#define CHANNEL_GP		1
+#define CHANNEL_PP0		5
+#define CHANNEL_JS0		32
+
+#define FIRST_L2_COUNTER	9
+#define FIRST_GP_COUNTER	15
+#define FIRST_PP_COUNTER	17
+#define FIRST_SLOT_COUNTER	128
+
 /* The job that a record names. */
 struct job {
 	const struct text *gpu;

@@ -90,6 +90,9 @@ void layout_count(struct layout *layout, struct trace *trace, const struct slice
 	u32 counted = slice->complete ? slice->counted : layout->counted;
 	u32 columns = 0, proven = 0;
 
+	if (slice->complete && (slice->counted & CTR_SLOTS & ~layout->mapped) &&
+	    !trace->given_names[0].len)
+		trace_warn(trace, "no sched_switch_ctrs_cfg names the columns; give --columns");
 	if (slice->present & ~layout->mapped)
 		map_unnamed(layout, trace, slice->present & ~layout->mapped);
 	if (!layout->stated && slice->complete && slice->instructions)

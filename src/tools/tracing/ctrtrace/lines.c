@@ -5,7 +5,7 @@
 
 #include "lines.h"
 
-#define READ_SIZE	(64 << 10)
+#define READ_SIZE	(MAX_LINE / 16)
 
 /* Two bytes of UTF-16 make up to three of UTF-8. */
 #define BUFFER_SIZE	(MAX_LINE + 2 * READ_SIZE)

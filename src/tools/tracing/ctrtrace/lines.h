@@ -7,7 +7,10 @@
 
 #include "util.h"
 
+/* A fuzzer sets it lower, so as to reach it. */
+#ifndef MAX_LINE
 #define MAX_LINE	(1024 * 1024)
+#endif
 
 /* A parser may compare this many bytes past a line's NUL. */
 #define LINE_SLACK	64

@@ -9,10 +9,14 @@
 /* The kernel spreads a count over several records only if each gets this much. */
 #define SPREAD_COUNT	BIT(31)
 
+/* A slice's length and its record's time are read a moment apart. */
+#define CLOCK_SKEW_NS	20000
+
 struct cpu_track {
 	struct slice pending;
 	u64 drawn_until;
 	char ipc_name[24];
+	bool ipc_raised;
 };
 
 struct thread_track {
@@ -79,8 +83,9 @@ static void end_with_counts(struct timeline *timeline, const struct task *task,
 	fputs("}}", out);
 }
 
-static void draw_ipc(struct timeline *timeline, const struct cpu_track *cpu, u64 time, double ipc)
+static void draw_ipc(struct timeline *timeline, struct cpu_track *cpu, u64 time, double ipc)
 {
+	cpu->ipc_raised = ipc;
 	begin_event(timeline->out, 'C', text_of(cpu->ipc_name),
 		    (struct track){ CPU_TRACKS, CPU_TRACKS }, time);
 	fprintf(timeline->out, ",\"args\":{\"value\":%.3f}}", ipc);
@@ -93,6 +98,10 @@ static void draw_pending(struct timeline *timeline, struct cpu_track *cpu)
 	u64 room = slice->end > cpu->drawn_until ? slice->end - cpu->drawn_until : 0;
 	u64 ns = slice->counts.value[COLUMN_NS] < room ? slice->counts.value[COLUMN_NS] : room;
 	double ipc;
+
+	/* What ran in between is not in the trace. */
+	if (cpu->ipc_raised && room - ns > CLOCK_SKEW_NS)
+		draw_ipc(timeline, cpu, cpu->drawn_until, 0);
 
 	if (slice->task->pid) {
 		begin_event(timeline->out, 'X', *slice->task->comm, track_of_cpu(slice->cpu),
@@ -186,6 +195,8 @@ static void on_end(struct listener *listener)
 
 		if (cpu->pending.task)
 			draw_pending(timeline, cpu);
+		if (cpu->ipc_raised)
+			draw_ipc(timeline, cpu, cpu->drawn_until, 0);
 	}
 	name_threads(timeline);
 	fputs("\n],\"displayTimeUnit\":\"ns\",\"metadata\":{", timeline->out);
