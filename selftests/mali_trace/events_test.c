@@ -58,9 +58,9 @@ TEST_F(model, fence_signals_after_the_stop)
 
 	job = job_number(self, 0);
 	stop = strstr(self->trace.text, "type=stop");
-	ASSERT_NE(NULL, stop);
+	ASSERT_TRUE(!!stop);
 	snprintf(fence, sizeof(fence), " context=%llu seqno=%llu\n", job->context, job->seqno);
-	EXPECT_NE(NULL, strstr(stop, fence));
+	EXPECT_TRUE(!!strstr(stop, fence));
 }
 
 static void *submit_from_thread(void *gpu)
@@ -216,10 +216,10 @@ TEST_F(model, frequency_change)
 	for (const struct record *record = self->trace.records; record->line; record++) {
 		if (record->id != FREQUENCY_CHANGE)
 			continue;
-		ASSERT_EQ(NULL, change);
+		ASSERT_TRUE(!change);
 		change = record;
 	}
-	ASSERT_NE(NULL, change);
+	ASSERT_TRUE(!!change);
 	EXPECT_EQ(2 * MHZ, change->mhz);
 	job = job_number(self, 0);
 	EXPECT_EQ(MHZ, find(self, job, START, self->geometry)->mhz);
@@ -349,7 +349,7 @@ TEST_F(model, disabled_in_mid_job)
 	gpu_run(&self->gpu, GPU_GEOMETRY, JOB(2, 3000));
 	settle(self);
 
-	EXPECT_EQ(NULL, strstr(story(self, job_number(self, 0)), "stop"));
+	EXPECT_TRUE(!strstr(story(self, job_number(self, 0)), "stop"));
 	EXPECT_EQ(self->gpu.lima ? 3 : 1, nr_records(self, HW_COUNTER));
 	expect_geometry(_metadata, self, job_number(self, 1), JOB(2, 3000));
 }

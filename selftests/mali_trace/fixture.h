@@ -92,7 +92,7 @@ FIXTURE_TEARDOWN(model)
 	EXPECT_FALSE(self->trace.overrun);
 	for (const struct rule *rule = rules; rule->name && !self->gaps; rule++) {
 		breach = find_breach(&self->trace, rule);
-		EXPECT_EQ(NULL, breach)
+		EXPECT_TRUE(!breach)
 			TH_LOG("against the rule that %s: %s", rule->name, breach->line);
 	}
 	EXPECT_EQ(0, model_stat("accesses_asleep"));
