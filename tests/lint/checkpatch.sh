@@ -10,6 +10,13 @@ need perl git
 stock=$(KERNEL=$base_kernel "$lab/stock-tree")
 mapfile -t trace_headers < <(cd "$top/src" && grep -rl '^#include <trace/define_trace.h>' -- *)
 
+# A tree without get_maintainer.pl, which checkpatch would run for a second or
+# more on each file, only to ask whether its subsystem is obsolete.
+mkdir "$scratch/root"
+ln -s "$stock"/* "$scratch/root"
+rm "$scratch/root/scripts"
+mkdir "$scratch/root/scripts"
+
 # TRACE_EVENT() has a layout of its own, which the whole kernel keeps to.
 without_trace_layout() {
 	local patterns=() header
@@ -23,9 +30,9 @@ without_trace_layout() {
 is_clean() {
 	local report
 
-	cd "$stock"
-	report=$(perl scripts/checkpatch.pl --strict --no-signoff --ignore FILE_PATH_CHANGES \
-		--terse --showfile --show-types --color=never "$@" 2>&1 || echo "status $?")
+	cd "$scratch/root"
+	report=$(perl "$stock/scripts/checkpatch.pl" --strict --no-signoff --ignore FILE_PATH_CHANGES \
+		--root . --terse --showfile --show-types --color=never "$@" 2>&1 || echo "status $?")
 	# It has nothing to say about a clean patch, and ends any other with its totals.
 	[[ -z $report || $report == *'lines checked'*'status 1' ]] || die "checkpatch broke: $report"
 	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout)" ''
