@@ -8,12 +8,12 @@
  * on 8 CPUs, with cycles and three columns counted.
  */
 #include <err.h>
-#include <stdint.h>
+#include <linux/types.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define NR_CPUS		8
+#define CPUS		8
 #define TASKS_PER_CPU	25
 #define PAGE		4096
 #define SLICE_NS	40000
@@ -21,43 +21,43 @@
 
 /* A ring buffer's record of sched_switch_with_ctrs, format version 1. */
 struct slice {
-	uint32_t length_and_delta;
-	uint16_t type, flags;
-	int32_t common_pid, old_pid, new_pid;
-	uint32_t cctr, ctr[6];
-	int32_t prev_pid, prev_tgid;
+	__u32 length_and_delta;
+	__u16 type, flags;
+	__s32 common_pid, old_pid, new_pid;
+	__u32 cctr, ctr[6];
+	__s32 prev_pid, prev_tgid;
 	char prev_comm[16];
-	uint32_t cyc, inst, counted, ns;
+	__u32 cyc, inst, counted, ns;
 };
 
 struct page {
-	uint64_t time, size;
+	__u64 time, size;
 	struct slice slices[(PAGE - 16) / sizeof(struct slice)];
 };
 
 #define PER_PAGE	(sizeof(((struct page *)0)->slices) / sizeof(struct slice))
 
-static uint64_t written;
+static __u64 written;
 
-static uint64_t mix(uint64_t n)
+static __u64 mix(__u64 n)
 {
 	n = (n ^ n >> 31) * 0x9e3779b97f4a7c15ULL;
 	return (n ^ n >> 29) * 0xbf58476d1ce4e5b9ULL >> 20;
 }
 
-static int pid_at(int cpu, uint64_t turn)
+static int pid_at(int cpu, __u64 turn)
 {
-	return 1000 + cpu + NR_CPUS * (mix(turn * NR_CPUS + cpu) % TASKS_PER_CPU);
+	return 1000 + cpu + CPUS * (mix(turn * CPUS + cpu) % TASKS_PER_CPU);
 }
 
-static uint64_t time_at(int cpu, uint64_t turn)
+static __u64 time_at(int cpu, __u64 turn)
 {
 	return START_NS + turn * SLICE_NS + cpu * 1000;
 }
 
-static struct slice slice_at(int cpu, uint64_t turn)
+static struct slice slice_at(int cpu, __u64 turn)
 {
-	uint64_t noise = mix(~(turn * NR_CPUS + cpu));
+	__u64 noise = mix(~(turn * CPUS + cpu));
 	int pid = pid_at(cpu, turn);
 	struct slice slice = {
 		.common_pid = pid, .old_pid = pid, .new_pid = pid_at(cpu, turn + 1),
@@ -72,17 +72,18 @@ static struct slice slice_at(int cpu, uint64_t turn)
 	return slice;
 }
 
-static void print_text(uint64_t turns)
+static void print_text(__u64 turns)
 {
-	for (uint64_t n = 0; n < turns * NR_CPUS; n++) {
-		int cpu = n % NR_CPUS;
-		struct slice s = slice_at(cpu, n / NR_CPUS);
-		unsigned long long us = time_at(cpu, n / NR_CPUS) / 1000;
+	for (__u64 n = 0; n < turns * CPUS; n++) {
+		int cpu = n % CPUS;
+		struct slice s = slice_at(cpu, n / CPUS);
+		unsigned long long us = time_at(cpu, n / CPUS) / 1000;
 
 		printf("%16s-%-7d [%03d] d..2. %5llu.%06llu: ", s.prev_comm, s.old_pid, cpu,
 		       us / 1000000, us % 1000000);
-		printf("sched_switch_with_ctrs: prev_pid=%d, next_pid=%d, CCNTR: %u, CTR0: %u, CTR1: %u, CTR2: %u, CTR3: 0, CTR4: 0, CTR5: 0\n",
-		       s.old_pid, s.new_pid, s.cctr, s.ctr[0], s.ctr[1], s.ctr[2]);
+		printf("sched_switch_with_ctrs: prev_pid=%d, next_pid=%d, ", s.old_pid, s.new_pid);
+		printf("CCNTR: %u, CTR0: %u, CTR1: %u, CTR2: %u, CTR3: 0, CTR4: 0, CTR5: 0\n",
+		       s.cctr, s.ctr[0], s.ctr[1], s.ctr[2]);
 	}
 }
 
@@ -96,7 +97,7 @@ static void put_string(const char *text)
 	put(text, strlen(text) + 1);
 }
 
-static void put_number(uint64_t number, size_t size)
+static void put_number(__u64 number, size_t size)
 {
 	put(&number, size);
 }
@@ -121,9 +122,9 @@ static const char *put_file(const char *directory, const char *name)
 
 static void put_task_names(void)
 {
-	char names[NR_CPUS * TASKS_PER_CPU * 20], *end = names;
+	char names[CPUS * TASKS_PER_CPU * 20], *end = names;
 
-	for (int pid = 1000; pid < 1000 + NR_CPUS * TASKS_PER_CPU; pid++)
+	for (int pid = 1000; pid < 1000 + CPUS * TASKS_PER_CPU; pid++)
 		end += sprintf(end, "%d worker%d\n", pid, pid);
 	put_number(end - names, 8);
 	put(names, end - names);
@@ -149,14 +150,14 @@ static int put_headers(const char *formats)
 	id = atoi(strstr(put_file(formats, "sched_switch_with_ctrs"), "ID: ") + 4);
 	put_number(0, 8);		/* kallsyms and printk formats */
 	put_task_names();
-	put_number(NR_CPUS, 4);
+	put_number(CPUS, 4);
 	put_string("options  ");
 	put_number(0, 2);
 	put_string("flyrecord");
 	return id;
 }
 
-static void put_page(int cpu, uint64_t turn, uint64_t turns, int id)
+static void put_page(int cpu, __u64 turn, __u64 turns, int id)
 {
 	union { struct page page; char bytes[PAGE]; } buffer = { .bytes = {} };
 	struct page *page = &buffer.page;
@@ -171,29 +172,29 @@ static void put_page(int cpu, uint64_t turn, uint64_t turns, int id)
 	put(&buffer, PAGE);
 }
 
-static void print_dat(uint64_t turns, const char *formats)
+static void print_dat(__u64 turns, const char *formats)
 {
-	uint64_t size = (turns + PER_PAGE - 1) / PER_PAGE * PAGE;
+	__u64 size = (turns + PER_PAGE - 1) / PER_PAGE * PAGE;
 	int id = put_headers(formats);
-	uint64_t start = (written + NR_CPUS * 16 + PAGE - 1) / PAGE * PAGE;
+	__u64 start = (written + CPUS * 16 + PAGE - 1) / PAGE * PAGE;
 
-	for (int cpu = 0; cpu < NR_CPUS; cpu++) {
+	for (int cpu = 0; cpu < CPUS; cpu++) {
 		put_number(start + cpu * size, 8);
 		put_number(size, 8);
 	}
 	while (written < start && !ferror(stdout))
 		put_number(0, 1);
-	for (int cpu = 0; cpu < NR_CPUS; cpu++)
-		for (uint64_t turn = 0; turn < turns; turn += PER_PAGE)
+	for (int cpu = 0; cpu < CPUS; cpu++)
+		for (__u64 turn = 0; turn < turns; turn += PER_PAGE)
 			put_page(cpu, turn, turns, id);
 }
 
 int main(int argc, char **argv)
 {
 	if (argc == 3 && !strcmp(argv[2], "text"))
-		print_text(atoll(argv[1]) / NR_CPUS);
+		print_text(atoll(argv[1]) / CPUS);
 	else if (argc == 4 && !strcmp(argv[2], "dat"))
-		print_dat(atoll(argv[1]) / NR_CPUS, argv[3]);
+		print_dat(atoll(argv[1]) / CPUS, argv[3]);
 	else
 		errx(2, "usage: make-trace RECORDS text | make-trace RECORDS dat FORMATS");
 	if (fflush(stdout) || ferror(stdout))

@@ -43,7 +43,7 @@ in_guest() {
 	mkdir -p "$layer/usr/bin"
 	"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$layer/usr/bin/workload" "$here/workload.c"
 	"$lab/boot" --with "$tool" --with "$layer" --out "$out" --timeout 900 "${@:2}" \
-		"cd /out && . /guest/common && . /guest/$1"
+		"cd /out && sh /guest/$1"
 }
 
 # The guest's "try NAME COMMAND..." left NAME.status, NAME.out and NAME.err.

@@ -6,7 +6,6 @@
  */
 #include <err.h>
 #include <setjmp.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 #include "binary.h"
@@ -93,7 +92,7 @@ static void read_records(struct trace *trace, struct text left)
 	struct tep_record raw = {};
 	struct record record;
 
-	for (; left.len >= 2 && left.len - 2 >= (u8)left.s[0]; left = text_after(left, raw.size + 2)) {
+	while (left.len >= 2 && left.len - 2 >= (u8)left.s[0]) {
 		raw.size = (u8)left.s[0];
 		raw.cpu = left.s[1] & 3;
 		raw.missed_events = left.s[1] >> 6;
@@ -104,6 +103,7 @@ static void read_records(struct trace *trace, struct text left)
 		if (decode(decoder, &raw, &record))
 			trace_put(trace, &record);
 		release(raw.data);
+		left = text_after(left, raw.size + 2);
 	}
 }
 
@@ -144,7 +144,7 @@ static void run(struct text data)
 }
 
 /* FORMATS names a file of events' formats, each ended by a NUL. */
-int LLVMFuzzerInitialize(int *argc, char ***argv)
+static int initialize(int *argc, char ***argv)
 {
 	FILE *formats = fopen(getenv("FORMATS") ?: "", "r");
 	char *format = NULL;
@@ -161,7 +161,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
 	return 0;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static int test_one_input(const u8 *data, size_t size)
 {
 	lines = (struct lines){};
 	if (!setjmp(refused))
@@ -172,3 +172,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		release(blocks + 1);
 	return 0;
 }
+
+int libfuzzer_initialize(int *argc, char ***argv) asm("LLVMFuzzerInitialize")
+	ATTRIBUTE(alias("initialize"));
+int libfuzzer_test(const u8 *data, size_t size) asm("LLVMFuzzerTestOneInput")
+	ATTRIBUTE(alias("test_one_input"));

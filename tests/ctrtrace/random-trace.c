@@ -12,7 +12,7 @@
 
 #define COUNT(array)	((int)(sizeof(array) / sizeof((array)[0])))
 #define NR_STEPS	3000
-#define NR_CPUS		4
+#define CPUS		4
 #define NR_REGIONS	5
 #define MAX_DEPTH	6
 
@@ -33,7 +33,7 @@ static struct task {
 	bool running;
 	int depth;
 	struct { int region; unsigned long long cycles; } open[MAX_DEPTH];
-} tasks[12], *current[NR_CPUS];
+} tasks[12], *current[CPUS];
 
 static struct {
 	int nr;
@@ -50,8 +50,8 @@ static int below(int limit)
 
 static void name_task(struct task *task)
 {
-	strcpy(task->comm, "t");
-	strcpy(task->json, "t");
+	task->comm[0] = 't';
+	task->json[0] = 't';
 	for (int left = below(8); left; left--) {
 		const char * const *piece = pieces[below(COUNT(pieces))];
 
@@ -73,7 +73,8 @@ static void print_header(int cpu, const char *event)
 	printf("[%03d] %s%5llu.%06llu: ", cpu,
 	       form == TRACEFS || form == TGID || form == WALT ? "dNh2. " : "",
 	       now / 1000000, now % 1000000);
-	printf(form == PERF ? " perf_trace_counters:%s " : form == TRACE_CMD ? "%-22s " : "%s ", event);
+	printf(form == PERF ? " perf_trace_counters:%s " : form == TRACE_CMD ? "%-22s " : "%s ",
+	       event);
 }
 
 static void switch_to(int cpu, struct task *next)
@@ -83,11 +84,13 @@ static void switch_to(int cpu, struct task *next)
 
 	print_header(cpu, "sched_switch_with_ctrs:");
 	if (form == WALT)
-		printf("prev_comm=%s prev_pid=%d prev_state=S ==> next_comm=%s next_pid=%d CCNTR=%u CTR0=0 CTR1=0 CTR2=0 CTR3=0 CTR4=0 CTR5=%u\n",
-		       task->comm, task->pid, next->comm, next->pid, cycles, events);
+		printf("prev_comm=%s prev_pid=%d prev_state=S ==> next_comm=%s next_pid=%d ",
+		       task->comm, task->pid, next->comm, next->pid);
 	else
-		printf("prev_pid=%d, next_pid=%d, CCNTR: %u, CTR0: 0, CTR1: 0, CTR2: 0, CTR3: 0, CTR4: 0, CTR5: %u\n",
-		       task->pid, next->pid, cycles, events);
+		printf("prev_pid=%d, next_pid=%d, ", task->pid, next->pid);
+	printf(form == WALT ? "CCNTR=%u CTR0=0 CTR1=0 CTR2=0 CTR3=0 CTR4=0 CTR5=%u\n" :
+	       "CCNTR: %u, CTR0: 0, CTR1: 0, CTR2: 0, CTR3: 0, CTR4: 0, CTR5: %u\n",
+	       cycles, events);
 
 	task->slices++;
 	task->cycles += cycles;
@@ -113,13 +116,14 @@ static void mark(int cpu)
 	}
 	puts(below(2) ? "E" : "E|99");
 	region = task->open[--task->depth].region;
-	regions[region].cycles[regions[region].nr++] = task->cycles - task->open[task->depth].cycles;
+	regions[region].cycles[regions[region].nr++] =
+		task->cycles - task->open[task->depth].cycles;
 }
 
 static void step(void)
 {
 	struct task *next = &tasks[below(COUNT(tasks))];
-	int cpu = below(NR_CPUS);
+	int cpu = below(CPUS);
 
 	if (!below(10)) {
 		print_header(cpu, "print:");
@@ -160,7 +164,7 @@ int main(int argc, char **argv)
 		tasks[i].pid = (i ? tasks[i - 1].pid : 0) + 1 + below(1 << (i + 8));
 		name_task(&tasks[i]);
 	}
-	for (int cpu = 0; cpu < NR_CPUS; cpu++) {
+	for (int cpu = 0; cpu < CPUS; cpu++) {
 		current[cpu] = &tasks[cpu];
 		tasks[cpu].running = true;
 	}

@@ -44,7 +44,7 @@ long_forms_agree() {
 	streams dat dat "$v1/formats"
 	same "$(jq -c "$counts" "$scratch/dat.json")" "$(jq -c "$counts" "$scratch/text.json")"
 	# No record names the columns, but "inst" shows which one has instructions.
-	holds "$scratch/dat.json" '.rows[0] | .counts.ctr0 as $n | .ipc * .counts.cycles | near($n; 0.0001)'
+	holds "$scratch/dat.json" '.rows[0] | .ipc * .counts.cycles / .counts.ctr0 | near(1; 0.0001)'
 	holds "$scratch/dat.json" 'warns("give --columns")'
 }
 

@@ -6,13 +6,15 @@
 
 #include "util.h"
 
+#define __inlined	ATTRIBUTE(always_inline)
+
 /*
  * Each of these takes something from the line at *@p and moves on, or returns
  * false. The line ends in a NUL and LINE_SLACK more bytes, so none needs its
  * length, and comparing a literal takes an instruction or two.
  */
 
-static __always_inline bool take(const char **p, const char *literal)
+static inline __inlined bool take(const char **p, const char *literal)
 {
 	if (memcmp(*p, literal, strlen(literal)))
 		return false;
@@ -20,13 +22,13 @@ static __always_inline bool take(const char **p, const char *literal)
 	return true;
 }
 
-static __always_inline void skip_spaces(const char **p)
+static inline __inlined void skip_spaces(const char **p)
 {
 	while (**p == ' ')
 		++*p;
 }
 
-static __always_inline bool take_u64(const char **p, u64 *value)
+static inline __inlined bool take_u64(const char **p, u64 *value)
 {
 	const char *s = *p;
 	u64 n = 0;
@@ -40,7 +42,7 @@ static __always_inline bool take_u64(const char **p, u64 *value)
 	return true;
 }
 
-static __always_inline bool take_u32(const char **p, u32 *value)
+static inline __inlined bool take_u32(const char **p, u32 *value)
 {
 	u64 n;
 
@@ -51,7 +53,7 @@ static __always_inline bool take_u32(const char **p, u32 *value)
 }
 
 /* Takes a number that is not negative. */
-static __always_inline bool take_int(const char **p, int *value)
+static inline __inlined bool take_int(const char **p, int *value)
 {
 	u64 n;
 
@@ -61,7 +63,7 @@ static __always_inline bool take_int(const char **p, int *value)
 	return true;
 }
 
-static __always_inline bool take_hex(const char **p, u32 *value)
+static inline __inlined bool take_hex(const char **p, u32 *value)
 {
 	int digits = 0;
 
@@ -71,7 +73,7 @@ static __always_inline bool take_hex(const char **p, u32 *value)
 }
 
 /* Takes all up to and with the first @literal. */
-static __always_inline bool take_through(const char **p, const char *literal)
+static inline __inlined bool take_through(const char **p, const char *literal)
 {
 	const char *found = strstr(*p, literal);
 

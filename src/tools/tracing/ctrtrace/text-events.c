@@ -5,8 +5,8 @@
 #include "text.h"
 
 /* Takes ", KEY: N" or " KEY=N", if that comes next. */
-static __always_inline bool take_count(const char **p, const char *key,
-				       struct slice_record *slice, int slot)
+static inline __inlined bool take_count(const char **p, const char *key,
+					struct slice_record *slice, int slot)
 {
 	const char *s = *p + (**p == ',');
 
@@ -177,7 +177,7 @@ static bool parse_gpu_level(const char *p, struct record *record)
 	return take_device(&p, record);
 }
 
-static __always_inline bool take_event(const char **p, const char *name)
+static inline __inlined bool take_event(const char **p, const char *name)
 {
 	if (!take(p, name))
 		return false;

@@ -25,9 +25,6 @@ typedef unsigned long long u64;
 #define __printf(a, b)		ATTRIBUTE(format(printf, a, b))
 #define __section(name)		ATTRIBUTE(section(name), used)
 #define __weak			ATTRIBUTE(weak)
-#ifndef __always_inline
-#define __always_inline		inline ATTRIBUTE(always_inline)
-#endif
 
 /* Bytes from a trace: they need not end in a NUL, nor be in any encoding. */
 struct text {
