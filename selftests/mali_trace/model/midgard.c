@@ -24,6 +24,12 @@
 #define STATUS_INVALID_PC	0x50
 #define TRANSLATION_FAULT	(0xc3 | AS_FAULTSTATUS_ACCESS_TYPE_WRITE)
 
+/* The cycle counter: its two commands and its two registers */
+#define CYCLES_START		0x05
+#define CYCLES_STOP		0x06
+#define CYCLES_LO		0x90
+#define CYCLES_HI		0x94
+
 /* So that the first job after a reset takes the counter past 2^32. */
 #define CYCLES_AT_RESET		0xffff0000
 
@@ -186,10 +192,10 @@ static void reset_gpu(void)
 
 static void command_gpu(u32 command)
 {
-	if (command == GPU_CMD_SOFT_RESET || command == GPU_CMD_HARD_RESET)
+	if (command == GPU_CMD_SOFT_RESET)
 		reset_gpu();
-	else if (command == GPU_CMD_CYCLE_COUNT_START || command == GPU_CMD_CYCLE_COUNT_STOP)
-		count_cycles(command == GPU_CMD_CYCLE_COUNT_START);
+	else if (command == CYCLES_START || command == CYCLES_STOP)
+		count_cycles(command == CYCLES_START);
 }
 
 static void midgard_write(u32 reg, u32 value)
@@ -281,10 +287,10 @@ static u32 midgard_read(u32 reg, u32 stored)
 	case TILER_READY_LO:
 	case L2_READY_LO:
 		return powered;
-	case GPU_CYCLE_COUNT_LO:
-	case GPU_CYCLE_COUNT_HI:
+	case CYCLES_LO:
+	case CYCLES_HI:
 		access_cycle_counter();
-		return read_cycle_count() >> (reg == GPU_CYCLE_COUNT_HI ? 32 : 0);
+		return read_cycle_count() >> (reg == CYCLES_HI ? 32 : 0);
 	case JOB_INT_JS_STATE:
 		return read_slot_states();
 	}
