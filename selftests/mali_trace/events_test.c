@@ -433,6 +433,8 @@ TEST_F(model, driver_unloaded_while_tracing)
 	gpu_run(&self->gpu, GPU_GEOMETRY, JOB(1, 2000));
 	settle(self);
 	gpu_close(&self->gpu);
+	/* lima frees its fences by RCU, and does not wait for that before it unloads. */
+	usleep(NAP_US);
 	ASSERT_EQ(0, system(reload));
 
 	ASSERT_TRUE(gpu_open(&self->gpu));
