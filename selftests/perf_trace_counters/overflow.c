@@ -220,7 +220,7 @@ TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
 /* A CPU with nothing to do for over 1,024 records' worth of nanoseconds. */
 TEST_F_TIMEOUT(reads, slice_too_long_to_spread, 100000)
 {
-	int cpu = last_cpu(counting_cpus());
+	int cpu = last_cpu(counting_cpus()), tries = 5;
 	struct instance *instance;
 	struct trace *trace;
 	struct sum sum;
@@ -231,12 +231,16 @@ TEST_F_TIMEOUT(reads, slice_too_long_to_spread, 100000)
 	change("/sys/devices/virtual/workqueue/cpumask", text("%llx", CPU_BIT(home_cpu())));
 	instance = start_tracing("instructions:u", SLICES);
 	nap(100 * SECOND);
-	flush();
-	take_records(instance);
-	nap((MAX_RECORDS_FOR_A_SLICE + 50) * TWO_TO_THE_32);
-	flush();
-	trace = take_records(instance);
-	sum = sum_slices(trace, ANY, cpu);
+
+	/* A kernel thread with leftover work may still cut the slice in two. */
+	do {
+		flush();
+		take_records(instance);
+		nap((MAX_RECORDS_FOR_A_SLICE + 50) * TWO_TO_THE_32);
+		flush();
+		trace = take_records(instance);
+		sum = sum_slices(trace, ANY, cpu);
+	} while (sum.switches && --tries);
 	ASSERT_EQ(0, sum.switches);
 	EXPECT_TRUE(slices_are_sound(trace));
 	EXPECT_GT(sum.slices, 0);
