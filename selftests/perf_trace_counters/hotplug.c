@@ -30,6 +30,10 @@ static bool starts_afresh(struct instance *instance, int cpu, __s64 online_at)
 		note("CPU %d has %lld ns of slices, %lld ns after it came up", cpu, ns, allowed);
 		return false;
 	}
+	if (pmu_of(cpu) && sum_slices(trace, ANY, cpu).always != (CCTR_BIT | 1)) {
+		note("CPU %d came up with a slice that was not counted", cpu);
+		return false;
+	}
 	return slices_are_sound(trace) &&
 	       (!pmu_of(cpu) || !strcmp(last_record(trace, CFG, cpu)->string, LIST));
 }

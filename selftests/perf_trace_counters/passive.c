@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* "passive" reports the counters of others, which may change at any time. */
+#include <sys/ioctl.h>
+
 #include "lib/each_read.h"
 
 #define USER_INSTRUCTIONS "r8:u"
@@ -176,6 +178,26 @@ TEST_F(reads, a_counter_is_replaced_within_a_slice)
 	EXPECT_TRUE(slices_are_sound(trace));
 	EXPECT_FALSE(sum_slices(between_flushes(trace, getpid()), ANY, home_cpu()).always &
 		     column_bit(column));
+}
+
+/* Both ends of the slice find the same event in the same counter. */
+TEST(a_counter_is_paused_within_a_slice)
+{
+	struct instance *instance = start_tracing("passive", SLICES | CFGS);
+	int fd = open_used_counter(INST_RETIRED, USER_ONLY);
+	struct trace *trace;
+	int column;
+
+	open_cycles(home_cpu(), PINNED);
+	column = find_column(next_cfg(instance), USER_INSTRUCTIONS);
+	ASSERT_GE(column, 0);
+	flush();
+	ASSERT_EQ(0, ioctl(fd, PERF_EVENT_IOC_DISABLE, 0));
+	spin(1000);
+	enable_counter(fd);
+	flush();
+	trace = between_flushes(take_records(instance), getpid());
+	EXPECT_FALSE(sum_slices(trace, ANY, home_cpu()).always & column_bit(column));
 }
 
 #define SHORT_LOOPS 20000
