@@ -146,6 +146,25 @@ real_fixups() {
 	done
 }
 
+# Debian has no 5.15, so this gives 6.1 the interfaces that android13-5.15 has.
+older_lima() {
+	local lima=drivers/gpu/drm/lima
+
+	plain_tree 6.1
+	sed -i 's/\(drm_sched_entity_push_job(&task->base\))/\1, \&context->base)/' "$tree/$lima/lima_sched.c"
+	sed -i 's/drm_gem_shmem_free(&bo->base)/drm_gem_shmem_free_object(obj)/' "$tree/$lima/lima_gem.c"
+	sed -i 's/unsigned long caller0, //; s/caller0//g' "$tree/include/trace/events/rwmmio.h"
+	cp -r "$tree" "$scratch/older"
+	run_apply "$(just mali)" "$tree"
+	grep -A1 'lima_timeline_enqueue(task)' "$tree/$lima/lima_sched.c" | grep -F 'push_job(&task->base, &context->base)'
+	grep -A1 mali_trace_buffer_released "$tree/$lima/lima_gem.c" | grep -F 'drm_gem_shmem_free_object(obj)'
+	same "$(grep -c caller0 "$tree/tools/testing/selftests/mali_trace/model/bus.c")" 0
+
+	tree=$scratch/older
+	sed -i 's/push_job(&task->base, &context->base)/push_job(\&task->base, vendor)/' "$tree/$lima/lima_sched.c"
+	turned_down "conflict: .* does not apply to $lima/lima_sched.c" "$(just mali)" "$tree"
+}
+
 with_the_tool() {
 	local copy=$scratch/checkout header=include/linux/coresight-pmu.h number
 
@@ -159,6 +178,8 @@ with_the_tool() {
 	same "$(grep -A1 -Fx '+/* first */' "$scratch/flat/$number"-* | xargs)" '+/* first */ +/* second */'
 }
 
+# The toy series of the others takes the place of the real one.
+check "lima with 5.15's interfaces, and not with a vendor's own" older_lima
 check 'If chooses by what the tree holds' probes
 check 'several fix-ups fold into the patch that they mend' folded_in
 check 'a fix-up survives edits round it in a file of ours' survives_edits

@@ -294,7 +294,7 @@ static u32 midgard_read(u32 reg, u32 stored)
 	case JOB_INT_JS_STATE:
 		return read_slot_states();
 	}
-	return reg < MMU_BASE ? read_slots(reg, stored) : read_address_spaces(reg, stored);
+	return reg < MMU_AS(0) ? read_slots(reg, stored) : read_address_spaces(reg, stored);
 }
 
 static int midgard_init(struct device_node *node)
