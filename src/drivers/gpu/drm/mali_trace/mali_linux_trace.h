@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The events of system "mali". Their names, their first fields, the start of
- * their text and the ids below 99 are those of Arm's Utgard driver. All of it
- * is user interface: see Documentation/trace/mali.rst.
+ * The events of system "mali". Their names, their first fields and the start
+ * of their text follow early releases of Arm's drivers, not Utgard r6p2. All
+ * of it is user interface: see Documentation/trace/mali.rst.
  */
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM mali
