@@ -41,12 +41,16 @@ with_quilt() {
 
 # With a local mailbox and no attestation, b4 has nothing to look up.
 with_b4() {
+	local cover
+
 	reference 7.3
 	git_tree
 	git -C "$tree" config b4.attestation-policy off
-	cat "${patches[@]}" >"$scratch/series.mbox"
-	(cd "$tree" && XDG_CACHE_HOME=$scratch XDG_DATA_HOME=$scratch \
-		b4 --offline-mode shazam -m "$scratch/series.mbox" "$(basename "${patches[0]}" .patch)@perf-trace-counters.invalid")
+	cat "$project"/patches/*.cover "${patches[@]}" >"$scratch/series.mbox"
+	for cover in "$project"/patches/*.cover; do
+		(cd "$tree" && XDG_CACHE_HOME=$scratch XDG_DATA_HOME=$scratch b4 --offline-mode shazam \
+			-m "$scratch/series.mbox" "$(basename "$cover" .cover)@perf-trace-counters.invalid")
+	done
 	same "$(git -C "$tree" rev-list --count stock..)" ${#patches[@]}
 	matches_reference 7.3
 }

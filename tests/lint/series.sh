@@ -62,6 +62,32 @@ can_add_a_patch() {
 	same "$(touched_files $patch)" example.c
 }
 
+# The lines that a patch adds and removes, on one line.
+changes_in() {
+	sed -n '/^@@/,$ { /^[-+]/p }' "patches/$1"-*.patch | paste -sd ' '
+}
+
+can_change_a_file_of_an_earlier_patch() {
+	local n
+
+	make_copy
+	cd "$project"
+	for n in 1 2 3; do
+		printf 'example: Step %d\n\nBecause.\n' $n | lab/patch new 059$n-tools-example
+	done
+	printf '%s\n' a b c d e f >src/example
+	lab/patch add 0591 src/example
+	EDITOR='sed -i /f/d' lab/patch split 0593 src/example
+	sed -i 's/c/C/' src/example
+	lab/patch add 0592 src/example
+	sed -i 's/a/A/; s/f/F/' src/example
+	lab/refresh
+	in_step "$project"
+	same "$(changes_in 0591), $(changes_in 0592), $(changes_in 0593)" '+A +b +c +d +e, -c +C, +F'
+	lab/patch drop 0592 example
+	same "$(changes_in 0592), $(changes_in 0593)" ', -c +C +F'
+}
+
 applies_without_the_direct_read() {
 	local patches
 
@@ -78,5 +104,6 @@ check 'each file belongs to one patch' each_file_has_one_patch
 check 'no tag that only a person can give' no_match '^(Signed-off|Reviewed|Acked|Tested)-by:' patches
 check 'no version test' no_match 'LINUX_VERSION_CODE' patches
 check 'a patch can be added and edited' can_add_a_patch
+check 'a patch can change a file that an earlier one added' can_change_a_file_of_an_earlier_patch
 check 'the direct read can be dropped' applies_without_the_direct_read
 finish
