@@ -29,6 +29,8 @@ project=$(cd -P "${self%/*}" && pwd)
 . "$project/apply/tree.sh"
 # shellcheck source=apply/refusals.sh
 . "$project/apply/refusals.sh"
+# shellcheck source=apply/vendors.sh
+. "$project/apply/vendors.sh"
 # shellcheck source=apply/patch.sh
 . "$project/apply/patch.sh"
 # shellcheck source=apply/backports.sh
@@ -52,6 +54,7 @@ usage() {
 		'  --check       say what would happen, and change nothing' \
 		"  --skip PART   leave out one of: ${parts[*]}; may be repeated" \
 		'  --signoff     add your Signed-off-by to each patch' \
+		"  --core        keep a vendor's tracer; you will configure ours without its events" \
 		'  --export DIR  leave TREE alone, and write the patches for it to DIR,' \
 		'                with a series file, for quilt, Yocto or Buildroot'
 }
@@ -78,6 +81,7 @@ parse_arguments() {
 	while [ $# != 0 ]; do
 		case $1 in
 		--check) check_only=yes ;;
+		--core) core_only=yes fragment=$project/kernel-config-core.fragment ;;
 		--signoff) signoff=yes ;;
 		--skip=* | --export=*) set_option "${1%%=*}" "${1#*=}" ;;
 		--skip | --export) set_option "$1" "${2:-}" && shift ;;
@@ -93,7 +97,8 @@ parse_arguments() {
 	[[ $tree == /* ]] || tree=$PWD/$tree
 }
 
-check_only='' signoff='' export_dir='' work=''
+check_only='' core_only='' signoff='' export_dir='' work=''
+fragment=$project/kernel-config.fragment
 trap '[ -z "$work" ] || rm -rf "$work"' EXIT
 trap 'interrupted 129' HUP
 trap 'interrupted 130' INT
@@ -115,7 +120,7 @@ fi
 find_committer
 choose_fixups
 choose_patches
-require_no_qualcomm_tracer
+require_no_vendor_tracer
 require_not_applied
 patch_in_memory
 [ -z "$head" ] || require_files_as_committed

@@ -41,11 +41,10 @@ report_patches() {
 	[ ${#chosen[@]} != 1 ] || noun='patch'
 	[ ${#left_out[@]} = 0 ] || printf 'Left out %s\n' "${left_out[@]}"
 	echo "$1 ${#chosen[@]} $noun (${names[*]}) $2."
+	report_vendor_modules
 }
 
 report_next_steps() {
-	local fragment=$project/kernel-config.fragment
-
 	echo 'Next, with ARCH and CROSS_COMPILE set and your .config in place:'
 	echo "  $(quoted cd "$tree")"
 	if [ "$(quoted "$fragment")" = "$fragment" ]; then
@@ -66,7 +65,7 @@ report_export() {
 	report_patches Exported "for Linux $version to $export_dir"
 	echo 'The tree was not changed. Next, give the patches to your build system, or:'
 	echo "  $(quoted cd "$tree") && QUILT_PATCHES=$(quoted "$export_dir") quilt push -a"
-	echo "and merge $project/kernel-config.fragment into the kernel's configuration."
+	echo "and merge $fragment into the kernel's configuration."
 }
 
 report_commits() {

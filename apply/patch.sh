@@ -81,6 +81,10 @@ load_patch() {
 	[ ${#edit_path[@]} != 0 ] || refuse "patches/$1 changes nothing in this tree; a fix-up should omit it."
 }
 
+adds_files() {
+	[[ ${edit_mode[*]} == *[0-9]* ]]
+}
+
 # Whether the tree has the loaded patch: its new files, or if it has none, the
 # lines that its hunks leave.
 is_applied() {

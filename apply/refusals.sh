@@ -66,45 +66,19 @@ require_files_as_committed() {
 	done
 }
 
-# Its events have the names of ours, and under arch/arm64 so have its files.
-require_no_qualcomm_tracer() {
-	local file found=()
-
-	is_chosen counters || return 0
-	if ! in_tree arch/arm64/kernel/perf_trace_list.c; then
-		for file in arch/arm{,64}/{kernel,mach-*}/perf_trace_{counters,user}.[ch]; do
-			[ ! -e "$file" ] || found+=("$file")
-		done
-	fi
-	[ ${#found[@]} = 0 ] || refuse_qualcomm "${found[*]}" \
-		'remove those files, and their objects from the Makefile beside them.'
-	for file in kernel/sched/walt/*.[ch] kernel/sched/walt.[ch]; do
-		[ -e "$file" ] || continue
-		! tree_has "$file" sched_switch_with_ctrs || found+=("$file")
-	done
-	[ ${#found[@]} = 0 ] || refuse_qualcomm "its WALT scheduler: ${found[*]}" \
-		'take the events sched_switch_with_ctrs and sched_switch_ctrs_cfg out of' \
-		'those files, with the code that calls them and any #include of' \
-		'perf_trace_counters.h. The rest of WALT stays.'
-}
-
-refuse_qualcomm() {
-	refuse "this tree has Qualcomm's own perf_trace_counters, in $1" \
-		'Two sets of events cannot share one name. To replace it with this one,' "${@:2}" \
-		'Commit that, and run this again. To keep it, add --skip counters.'
-}
-
+# A later patch may have changed the lines of an earlier one, and so vouches for it.
 require_not_applied() {
-	local patch part present=() options=()
+	local i patch part present=() options=()
 	local -A has=() lacks=()
 
-	for patch in "${chosen[@]}"; do
+	for ((i = ${#chosen[@]} - 1; i >= 0; i--)); do
+		patch=${chosen[i]} part=${part_of[${chosen[i]}]}
 		load_patch "$patch"
-		if is_applied || is_applied_with_spent_fixups "$patch"; then
-			present+=("${patch%.patch}")
-			has[${part_of[$patch]}]=yes
+		if is_applied || is_applied_with_spent_fixups "$patch" || { [ -n "${has[$part]:-}" ] && ! adds_files; }; then
+			present=("${patch%.patch}" "${present[@]}")
+			has[$part]=yes
 		else
-			lacks[${part_of[$patch]}]=yes
+			lacks[$part]=yes
 		fi
 	done
 	[ ${#present[@]} != 0 ] || return 0

@@ -3,6 +3,7 @@
 #
 # Which patches go in, and applying them to the files in memory.
 
+# The part "common" is not among $parts: it follows the parts that need it.
 patches=() parts=() chosen=() left_out=()
 declare -A part_of patch_numbered skipped
 # By path: the files that the patches so far have touched.
@@ -17,7 +18,7 @@ read_series() {
 		IFS=- read -r number part _ <<<"$patch"
 		patches+=("$patch")
 		part_of[$patch]=$part patch_numbered[$number]=$patch
-		[[ " ${parts[*]} " == *" $part "* ]] || parts+=("$part")
+		[[ " common ${parts[*]} " == *" $part "* ]] || parts+=("$part")
 	done <"$project/series"
 }
 
@@ -36,14 +37,31 @@ is_chosen() {
 	[[ " ${chosen[*]}" =~ \ [0-9]+-$1- ]]
 }
 
+# The tracer, of this release or of the first.
+has_tracer() {
+	in_tree drivers/perf/pmu_trace/Kconfig || tree_has kernel/trace/Kconfig $'\nconfig PERF_TRACE_COUNTERS\n'
+}
+
 # Sets $reason to why the part stays out, if it does.
 judge_part() {
 	reason=${omitted[$1]:-}
 	if [ -n "${skipped[$1]:-}" ]; then
 		reason='--skip was given'
-	elif [ "$1" = arm ] && ! is_chosen counters && ! in_tree arch/arm64/kernel/perf_trace_list.c; then
+	elif [ "$1" = arm ] && ! is_chosen counters && ! has_tracer; then
 		reason='it needs the part counters'
 	fi
+}
+
+choose_common_patches() {
+	local patch missing=()
+
+	is_chosen counters || is_chosen mali || return 0
+	for patch in "${patches[@]}"; do
+		[ "${part_of[$patch]}" = common ] || continue
+		load_patch "$patch"
+		is_applied || missing+=("$patch")
+	done
+	chosen=("${missing[@]}" "${chosen[@]}")
 }
 
 choose_patches() {
@@ -51,6 +69,7 @@ choose_patches() {
 
 	for patch in "${patches[@]}"; do
 		part=${part_of[$patch]}
+		[ "$part" != common ] || continue
 		judge_part "$part"
 		if [ -n "$reason" ]; then
 			[ "$part" = "$last" ] || left_out+=("the part $part: $reason")
@@ -62,6 +81,7 @@ choose_patches() {
 		last=$part
 	done
 	[ ${#chosen[@]} != 0 ] || refuse 'no patch is left to apply.' "${left_out[@]/#/Left out }"
+	choose_common_patches
 }
 
 # apply_edit PATCH INDEX

@@ -29,7 +29,7 @@ log=$scratch/apply.log
 # just PART...: prints the option that skips every other part. Most checks need
 # only some of the series, and are faster for it.
 just() {
-	echo "--skip=$(sed -n 's/^# part: //p' "$project/series" | grep -vxFf <(printf '%s\n' "$@") | paste -sd,)"
+	echo "--skip=$(sed -n 's/^# part: //p' "$project/series" | grep -vxFf <(printf '%s\n' common "$@") | paste -sd,)"
 }
 
 coresight_only=$(just coresight)

@@ -37,6 +37,7 @@ check_changes_nothing() {
 part_alone() {
 	local part mine=()
 
+	[[ ! $* =~ counters|mali ]] || mapfile -t mine < <(compgen -G "$project/patches/*-common-*.patch" | sort)
 	for part; do
 		mine+=("$project"/patches/*-"$part"-*.patch)
 	done

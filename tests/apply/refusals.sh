@@ -56,7 +56,7 @@ overlooked_change() {
 
 # Debian's .gitignore hides it from git status.
 ignored_file_in_the_way() {
-	local path=arch/arm64/kernel/perf_trace_list.h
+	local path=Documentation/trace/perf-trace-counters.rst
 
 	git_tree 6.12
 	echo mine >"$tree/$path"
@@ -136,20 +136,6 @@ other_parts_later() {
 	same "$(git -C "$tree" rev-list --count stock..)" ${#patches[@]}
 }
 
-# qualcomm PATH TEXT
-qualcomm() {
-	git_tree 5.10
-	mkdir -p "$(dirname "$tree/$1")"
-	echo "$2" >"$tree/$1"
-	commit_all "$tree"
-	turned_down "Qualcomm's own perf_trace_counters, in .*$1" "$tree"
-	said 'To replace it'
-	run_apply --check "$coresight_only" "$tree"
-	git -C "$tree" rm -q "$1"
-	commit_all "$tree"
-	run_apply --check "$(just counters)" "$tree"
-}
-
 # conflict TREE_MAKER OPTION...: in a late patch, after many have gone in.
 conflict() {
 	"$1"
@@ -214,9 +200,6 @@ check 'already applied, under git' already_applied git_tree 7.3
 check 'already applied with backports, not under git' already_applied plain_tree 5.10
 check 'partly applied' partly_applied
 check 'the other parts can follow later' other_parts_later
-check "Qualcomm's tracer under arch/arm64" qualcomm arch/arm64/kernel/perf_trace_counters.c '/* theirs */'
-check "Qualcomm's tracer under arch/arm" qualcomm arch/arm/mach-msm/perf_trace_counters.h '/* theirs */'
-check "Qualcomm's tracer in WALT" qualcomm kernel/sched/walt/perf_trace_counters.h 'TRACE_EVENT(sched_switch_with_ctrs,'
 check 'a conflict, under git' conflict git_tree
 check 'a conflict, not under git' conflict plain_tree
 check 'a conflict, with --export' conflict plain_tree --export "$scratch/flat"
