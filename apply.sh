@@ -39,6 +39,8 @@ project=$(cd -P "${self%/*}" && pwd)
 . "$project/apply/series.sh"
 # shellcheck source=apply/hunk.sh
 . "$project/apply/hunk.sh"
+# shellcheck source=apply/conditions.sh
+. "$project/apply/conditions.sh"
 # shellcheck source=apply/history.sh
 . "$project/apply/history.sh"
 # shellcheck source=apply/deliver.sh
@@ -105,6 +107,7 @@ trap 'interrupted 130' INT
 trap 'interrupted 143' TERM
 
 read_series
+read_conditions
 parse_arguments "$@"
 command -v git >/dev/null || refuse 'git is not installed.'
 work=$(mktemp -d) || refuse "cannot make a directory in ${TMPDIR:-/tmp}."

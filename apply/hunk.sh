@@ -29,7 +29,7 @@ is_kconfig() {
 
 # A file that the series added has no vendor's changes in it.
 is_ours() {
-	! in_tree "$path"
+	! in_tree "$path" || series_adds "$path"
 }
 
 # find_line TEXT: sets $hits to the indexes of the lines that equal it.
@@ -234,7 +234,8 @@ fits_list() {
 	((place == 0)) || is=${lines[place - 1]}
 	[[ $was == *\\ && $is == *\\ || $was != *\\ && $is != *\\ ]] && in_scope "$place" || return
 	look_around
-	! adds_kconfig_entry || [[ $next != [[:space:]]* ]]
+	! adds_kconfig_entry || [[ $next != [[:space:]]* ]] || return
+	has_right_conditions
 }
 
 # Whether the lines beyond this one belong to another list.
@@ -278,15 +279,24 @@ place_in_list() {
 		{ [ ${#after[@]} = 0 ] && ! is_c && place=${#lines[@]} && fits_list; }
 }
 
-# Sets $place, or fails.
+# Sets $place, or fails. Only an entry of a list looks further when its best
+# place is under the wrong conditions; for the rest, a second best is a wrong one.
 find_place() {
 	local above below exact=() exact_anywhere=() pinned=() held_above=() held_below=() bare=()
 
 	place=$expected
 	if measure "$place" && ((above + below == 4)) && in_scope "$place"; then
-		return 0
+		! has_right_conditions || return 0
+		survey
+	else
+		survey
+		place_by_context || return
+		! has_right_conditions || return 0
 	fi
-	survey
+	[ ${#removed[@]} = 0 ] && adds_to_list && place_in_list
+}
+
+place_by_context() {
 	if only "${exact[@]}" || only "${pinned[@]}"; then
 		return 0
 	elif is_ours && { only "${exact_anywhere[@]}" || only "${bare[@]}"; }; then
@@ -330,7 +340,7 @@ read_change() {
 }
 
 # apply_hunk PATH HUNK: changes ${patched_text[PATH]}, or fails and leaves the
-# change that has no place in $misfit.
+# change that has no place in $misfit, and the reason in $objection.
 apply_hunk() {
 	local path=$1 text hunk n=1 start
 	local lines removed added before=() after scope expected place
@@ -346,6 +356,7 @@ apply_hunk() {
 			start=$((n > 4 ? n - 3 : 1))
 			read_change
 			misfit=("${hunk[0]}" "${hunk[@]:start:n+3-start}")
+			objection='this change has no sure place there.'
 			find_place || return
 			lines=("${lines[@]:0:place}" "${added[@]}" "${lines[@]:place+${#removed[@]}}")
 			expected=$place

@@ -4,7 +4,7 @@
 # Which patches go in, and applying them to the files in memory.
 
 # The part "common" is not among $parts: it follows the parts that need it.
-patches=() parts=() chosen=() left_out=()
+patches=() parts=() chosen=() left_out=() added_paths=''
 declare -A part_of patch_numbered skipped
 # By path: the files that the patches so far have touched.
 declare -A patched_text patched_mode
@@ -20,6 +20,15 @@ read_series() {
 		part_of[$patch]=$part patch_numbered[$number]=$patch
 		[[ " common ${parts[*]} " == *" $part "* ]] || parts+=("$part")
 	done <"$project/series"
+}
+
+# series_adds PATH: one part may change a file that another has put in the tree.
+series_adds() {
+	if [ -z "$added_paths" ]; then
+		added_paths=$(cd "$project/patches" &&
+			plain_git /dev/null grep --no-index -h -A1 -e '^--- /dev/null$' -- "${patches[@]}") || true
+	fi
+	[[ $added_paths$'\n' == *$'\n'"+++ b/$1"$'\n'* ]]
 }
 
 # skip_parts PART[,PART]...
@@ -86,7 +95,7 @@ choose_patches() {
 
 # apply_edit PATCH INDEX
 apply_edit() {
-	local path=${edit_path[$2]} mode=${edit_mode[$2]} text=${edit_text[$2]} misfit
+	local path=${edit_path[$2]} mode=${edit_mode[$2]} text=${edit_text[$2]} misfit objection
 	local conflict=(refuse_conflict "$1" "${edit_source[$2]}" "$path")
 
 	if [ -z "${patched_mode[$path]:-}" ] && in_tree "$path"; then
@@ -98,7 +107,7 @@ apply_edit() {
 	elif [ -z "${patched_mode[$path]:-}" ]; then
 		"${conflict[@]}" 'the tree has no such file.'
 	elif ! apply_hunk "$path" "${text%$'\n'}"; then
-		"${conflict[@]}" 'this change has no sure place there.' "${misfit[@]}"
+		"${conflict[@]}" "$objection" "${misfit[@]}"
 	fi
 }
 

@@ -10,7 +10,7 @@ new_toy() {
 	rm -rf "$tree" "$project/patches" "$project/series"
 	mkdir -p "$tree"/{arch,kernel} "$project/patches/backports"
 	printf 'VERSION = 6\nPATCHLEVEL = 6\n' >"$tree/Makefile"
-	touch "$tree/Kbuild"
+	touch "$tree/Kbuild" "$project/patches/conditions"
 }
 
 # put PATH TEXT: writes a file of the tree. TEXT has printf's escapes.

@@ -17,7 +17,7 @@ in_step() {
 	out=$(mktemp -d -p "$scratch")
 	"$1/lab/refresh" "$out"
 	diff -q "$out/series" "$1/series"
-	diff -rq -x backports -x series "$out/patches" "$1/patches" || die 'run "make refresh"'
+	diff -rq -x backports -x conditions -x releases -x series "$out/patches" "$1/patches" || die 'run "make refresh"'
 }
 
 in_step_elsewhere() {
