@@ -45,6 +45,14 @@ project=$(cd -P "${self%/*}" && pwd)
 . "$project/apply/history.sh"
 # shellcheck source=apply/deliver.sh
 . "$project/apply/deliver.sh"
+# shellcheck source=apply/release.sh
+. "$project/apply/release.sh"
+# shellcheck source=apply/lineage.sh
+. "$project/apply/lineage.sh"
+# shellcheck source=apply/merge.sh
+. "$project/apply/merge.sh"
+# shellcheck source=apply/upgrade.sh
+. "$project/apply/upgrade.sh"
 
 usage() {
 	printf '%s\n' \
@@ -54,6 +62,7 @@ usage() {
 		'one commit a patch, or only the files where TREE is not under git.' \
 		'' \
 		'  --check       say what would happen, and change nothing' \
+		'  --upgrade     add commits that bring an earlier release in TREE to this one' \
 		"  --skip PART   leave out one of: ${parts[*]}; may be repeated" \
 		'  --signoff     add your Signed-off-by to each patch' \
 		"  --core        keep a vendor's tracer; you will configure ours without its events" \
@@ -83,6 +92,7 @@ parse_arguments() {
 	while [ $# != 0 ]; do
 		case $1 in
 		--check) check_only=yes ;;
+		--upgrade) upgrading=yes ;;
 		--core) core_only=yes fragment=$project/kernel-config-core.fragment ;;
 		--signoff) signoff=yes ;;
 		--skip=* | --export=*) set_option "${1%%=*}" "${1#*=}" ;;
@@ -95,11 +105,12 @@ parse_arguments() {
 		shift
 	done
 	[[ ${#trees[@]} = 1 && -n ${trees[0]} ]] || bad_usage 'name one kernel tree'
+	[[ -z $upgrading || -z $export_dir ]] || bad_usage '--upgrade does not go with --export; export for the unpatched tree'
 	tree=${trees[0]}
 	[[ $tree == /* ]] || tree=$PWD/$tree
 }
 
-check_only='' core_only='' signoff='' export_dir='' work=''
+check_only='' core_only='' signoff='' upgrading='' export_dir='' work=''
 fragment=$project/kernel-config.fragment
 trap '[ -z "$work" ] || rm -rf "$work"' EXIT
 trap 'interrupted 129' HUP
@@ -121,6 +132,12 @@ else
 	[ -z "$head" ] || require_quiet_repository
 fi
 find_committer
+find_releases
+if [ -n "$upgrading" ]; then
+	upgrade
+	exit
+fi
+require_no_older_release
 choose_fixups
 choose_patches
 require_no_vendor_tracer

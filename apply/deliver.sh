@@ -47,6 +47,7 @@ put_back() {
 	done
 	for i in "${!saved[@]}"; do
 		path=${saved[i]}
+		[[ $path != */* ]] || mkdir -p -- "${path%/*}" || status=2
 		[[ -e $path && $(<"$path") == "$(<"$work/saved-$i")" ]] ||
 			{ rm -f -- "$path" && cp -p -- "$work/saved-$i" "$path"; } || status=2
 	done

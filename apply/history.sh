@@ -8,6 +8,7 @@
 # never written.
 import_branch=refs/perf-trace-counters/import
 commits=0
+our_author='perf-trace-counters <patches@perf-trace-counters.invalid>'
 
 find_committer() {
 	has_identity=yes
@@ -17,7 +18,7 @@ find_committer() {
 		refuse '--signoff needs your name, and git has no identity here.' \
 			"Set user.name and user.email with 'git config'."
 	else
-		has_identity='' committer='perf-trace-counters <patches@perf-trace-counters.invalid>'
+		has_identity='' committer=$our_author
 	fi
 	printf -v now '%(%a, %d %b %Y %H:%M:%S %z)T' -1
 }
@@ -55,12 +56,31 @@ print_commit() {
 		$import_branch "$1" "$2" "$3" "$committer" "$now" ${#4} "$4"
 }
 
-# print_file PATH MODE TEXT
+# print_file PATH MODE TEXT: an empty mode removes the file.
 print_file() {
-	printf 'M %s inline %s\ndata %d\n%s\n' "$2" "$prefix$1" ${#3} "$3"
+	if [ -n "$2" ]; then
+		printf 'M %s inline %s\ndata %d\n%s\n' "$2" "$prefix$1" ${#3} "$3"
+	else
+		printf 'D %s\n' "$prefix$1"
+	fi
 }
 
-# Adds the loaded patch, as the files now stand, to $work/commits.
+# record_files AUTHOR DATE MESSAGE PATH...: adds a commit of these files, as they
+# now stand, to $work/commits.
+record_files() {
+	local path
+
+	commits=$((commits + 1))
+	{
+		print_commit $commits "${@:1:3}"
+		[[ $commits != 1 || -z $head ]] || echo "from $head"
+		for path in "${@:4}"; do
+			print_file "$path" "${patched_mode[$path]}" "${patched_text[$path]}"
+		done
+	} >>"$work/commits"
+}
+
+# record_commit PATCH: the same for the loaded patch.
 record_commit() {
 	local author date message path
 	local -A paths=()
@@ -69,14 +89,7 @@ record_commit() {
 	for path in "${edit_path[@]}"; do
 		paths[$path]=yes
 	done
-	commits=$((commits + 1))
-	{
-		print_commit $commits "$author" "$date" "$message"
-		[[ $commits != 1 || -z $head ]] || echo "from $head"
-		for path in "${!paths[@]}"; do
-			print_file "$path" "${patched_mode[$path]}" "${patched_text[$path]}"
-		done
-	} >>"$work/commits"
+	record_files "$author" "$date" "$message" "${!paths[@]}"
 }
 
 # import_commits GIT...: prints the last commit's name.

@@ -13,6 +13,7 @@
 #   before, after   its context, nearest line first
 #   scope           the line that opens its function, struct or Kconfig entry
 #   expected        where the hunk's header puts it
+#   passed          how many lines precede it in the file that the hunk was made for
 
 # Blank lines and lone braces match anywhere, and so prove nothing.
 is_telling() {
@@ -317,7 +318,7 @@ pass_lines() {
 	for line; do
 		before=("$line" "${before[@]}")
 		[[ $line != [A-Za-z_]* ]] || scope=$line
-		expected=$((expected + 1))
+		expected=$((expected + 1)) passed=$((passed + 1))
 	done
 }
 
@@ -343,14 +344,14 @@ read_change() {
 # change that has no place in $misfit, and the reason in $objection.
 apply_hunk() {
 	local path=$1 text hunk n=1 start
-	local lines removed added before=() after scope expected place
+	local lines removed added before=() after scope expected passed place
 
 	# Through a file, since bash reads a here-string's pipe one byte at a time.
 	printf %s "${patched_text[$path]}" >"$work/lines"
 	mapfile -t lines <"$work/lines"
 	mapfile -t hunk <<<"$2"
-	[[ ${hunk[0]} =~ ^@@\ -([0-9]+)[^@]*@@\ ?(.*) ]]
-	expected=$((BASH_REMATCH[1] - 1)) scope=${BASH_REMATCH[2]}
+	[[ ${hunk[0]} =~ ^@@\ -([0-9]+)[^+]*\+([0-9]+)[^@]*@@\ ?(.*) ]]
+	expected=$((BASH_REMATCH[1] - 1)) passed=$((BASH_REMATCH[2] - 1)) scope=${BASH_REMATCH[3]}
 	while ((n < ${#hunk[@]})); do
 		if [[ ${hunk[n]} == [-+]* ]]; then
 			start=$((n > 4 ? n - 3 : 1))

@@ -56,9 +56,13 @@ report_next_steps() {
 	echo '  make olddefconfig && make'
 }
 
+report_no_change() {
+	echo 'Nothing was changed. To go ahead, run this again without --check.'
+}
+
 report_check() {
 	report_patches 'Would apply' "to Linux $version in $tree"
-	echo 'Nothing was changed. To go ahead, run this again without --check.'
+	report_no_change
 }
 
 report_export() {
@@ -68,8 +72,27 @@ report_export() {
 	echo "and merge $fragment into the kernel's configuration."
 }
 
+report_upgrade() {
+	local path verb=Upgraded
+
+	[ -z "$check_only" ] || verb='Would upgrade'
+	report_patches "$verb ${tree_release:+release $tree_release }to $release, with" "in $tree"
+	for path in "${carried[@]}"; do
+		echo "Your changes are kept in $path."
+	done
+	if [ -n "$check_only" ]; then
+		report_no_change
+	else
+		report_new_head
+	fi
+}
+
 report_commits() {
 	report_patches Applied "to Linux $version in $tree, one commit each"
+	report_new_head
+}
+
+report_new_head() {
 	[ -n "$has_identity" ] || echo "git has no identity here, so the committer is ${committer%% <*}."
 	echo "To undo: $(quoted git -C "$tree" reset --keep "${head:0:12}")"
 	report_next_steps

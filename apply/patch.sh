@@ -37,11 +37,11 @@ require_hunk() {
 		refuse "patches/$1 has no hunk for $2; run 'make refresh'."
 }
 
-# read_edits SOURCE
+# read_edits SOURCE [FILE]
 read_edits() {
 	local input n=0 start path='' mode='' body text
 
-	mapfile -t input <"$project/patches/$1"
+	mapfile -t input <"${2:-$project/patches/$1}"
 	while ((n < ${#input[@]})); do
 		case $path:${input[n]} in
 		*:'diff --git a/'*)

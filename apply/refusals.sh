@@ -87,16 +87,18 @@ require_not_applied() {
 		[ -z "${has[$part]:-}" ] || options+=(--skip "$part")
 	done
 	refuse "the series is already partly applied to $tree, which has:" "${present[@]}" \
-		"Take those out to start afresh. To add only the other parts: ${options[*]}"
+		'To complete those parts, or bring them to this release, add --upgrade.' \
+		"To add only the other parts: ${options[*]}"
 }
 
 # refuse_conflict PATCH SOURCE PATH WHAT [HUNK_LINE]...
 refuse_conflict() {
-	local patch=$1 part=${part_of[$1]} hunk=("${@:5:24}") where=$1
+	local patch=$1 part=${part_of[$1]} hunk=("${@:5:24}") where=$1 skip=()
 
+	[ -n "$upgrading" ] || skip=("To do without this part, add --skip ${part/common/counters,mali}.")
 	[ "$2" = "$patch" ] || where+=", in its backport ${2##*/},"
 	refuse "conflict: $where does not apply to $3: $4" "${hunk[@]/#/  }" \
-		"To do without this part, add --skip $part." \
-		"To keep it, bring that file closer to mainline's, or write a fix-up for your" \
+		"${skip[@]}" \
+		"To keep the part, bring that file closer to mainline's, or write a fix-up for your" \
 		"tree as $project/patches/backports/README.md describes."
 }

@@ -38,7 +38,7 @@ skip_parts() {
 	IFS=, read -ra names <<<"$1"
 	for name in "${names[@]}"; do
 		[[ $name != *' '* && " ${parts[*]} " == *" $name "* ]] || bad_usage "there is no part '$name'"
-		skipped[$name]=yes
+		skipped[$name]='--skip was given'
 	done
 }
 
@@ -55,7 +55,7 @@ has_tracer() {
 judge_part() {
 	reason=${omitted[$1]:-}
 	if [ -n "${skipped[$1]:-}" ]; then
-		reason='--skip was given'
+		reason=${skipped[$1]}
 	elif [ "$1" = arm ] && ! is_chosen counters && ! has_tracer; then
 		reason='it needs the part counters'
 	fi

@@ -63,6 +63,6 @@ apply_patches() {
 # copy_project DIRECTORY: what apply.sh needs, from the sources as they stand.
 copy_project() {
 	mkdir "$1"
-	cp -r "$top"/{apply.sh,apply,patches,kernel-config.fragment} "$1"
+	cp -r "$top"/{apply.sh,apply,patches,VERSION,kernel-config.fragment} "$1"
 	"$lab/refresh" "$1"
 }

@@ -20,7 +20,7 @@ git config --global gc.auto 0
 
 project="$scratch/the project"
 mkdir "$project"
-cp -r "$top"/{apply.sh,apply,patches,series,kernel-config.fragment} "$project"
+cp -r "$top"/{apply.sh,apply,patches,series,VERSION,kernel-config.fragment} "$project"
 apply=$project/apply.sh
 patches=("$project"/patches/*.patch)
 tree="$scratch/my tree"
@@ -42,6 +42,7 @@ commit_all() {
 # The paths that apply.sh may read.
 paths_of_interest() {
 	printf '%s\n' Makefile Kbuild .gitignore kernel/sched/Makefile arch/arm64/kernel/Makefile
+	[ ! -d "$project/patches/releases" ] || sed -n 's/^- //p' "$project"/patches/releases/*
 	find "$project/patches" -name '*.patch' -exec sed -nE \
 		's/^(diff --git a\/|If: |Move: [^ ]+ )([^ ]+).*/\2/p' {} +
 }

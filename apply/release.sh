@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034,SC2154
+#
+# Which release a tree has, and what an earlier release consisted of.
+
+# Each has a line ":Version: RELEASE", but in the first release.
+manuals=(
+	Documentation/trace/perf-trace-counters.rst
+	Documentation/trace/coresight/coresight-pmu-header.rst
+	Documentation/trace/mali.rst
+	Documentation/tools/ctrtrace/ctrtrace.rst
+)
+
+# By path: the blob that a release shipped, or "-" where that depends on the tree.
+declare -A shipped_blob=()
+
+is_newer() {
+	((10#${1%.*} * 1000 + 10#${1#*.} > 10#${2%.*} * 1000 + 10#${2#*.}))
+}
+
+# Sets $release to ours, and $tree_release to the tree's, if it has a manual.
+find_releases() {
+	local manual mark
+
+	slurp release "$project/VERSION"
+	release=${release%$'\n'} tree_release=
+	for manual in "${manuals[@]}"; do
+		in_tree "$manual" || continue
+		mark=1.0
+		[[ ! ${stock_text[$manual]} =~ $'\n':Version:\ ([0-9]+\.[0-9]+)$'\n' ]] || mark=${BASH_REMATCH[1]}
+		! is_newer "$mark" "$release" ||
+			refuse "$tree has release $mark, which is newer than this one, $release."
+		[[ -n $tree_release && $mark == "$release" ]] || tree_release=$mark
+	done
+}
+
+require_no_older_release() {
+	[[ -z $tree_release || $tree_release == "$release" ]] ||
+		refuse "release $tree_release of the series is already applied to $tree; this is $release." \
+			"To move to it: $(quoted "$project/apply.sh" --upgrade "$tree")" \
+			'Parts that the tree lacks can follow after that.'
+}
+
+# read_manifest RELEASE: the current release has none, since it is still changing.
+read_manifest() {
+	local blob path
+
+	shipped_blob=()
+	[ -f "$project/patches/releases/$1" ] || return 0
+	while read -r blob path; do
+		[[ $blob == '#'* ]] || shipped_blob[$path]=$blob
+	done <"$project/patches/releases/$1"
+}
