@@ -8,6 +8,7 @@ export ARCH=arm
 . "$(dirname "$0")/common.sh"
 
 mapfile -t debian < <(with_debian trace-cmd)
+install -D "$captures/v1/trace.dat" "$scratch/layer/guest/v1.dat"
 in_guest armv7 "${debian[@]}"
 
 check 'stat counts threads and children' gave family is_family
@@ -15,4 +16,6 @@ check 'stat counts regions' gave regions is_frames
 check 'report in the guest' gave guest-report is_family
 check 'its text on the host' reports "$out/trace.txt" is_family
 check 'its trace.dat on the host' reports "$out/trace.dat" is_family
+check 'its trace.dat in the guest' reads_alike static trace.dat
+check "an arm64 kernel's trace.dat in the guest" reads_alike wide v1.dat
 finish

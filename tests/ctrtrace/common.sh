@@ -55,6 +55,12 @@ ended() {
 	diff "$out/$1.before" "$out/$1.after"
 }
 
+# reads_alike NAME TRACE: the guest's JSON report on TRACE is the host's.
+reads_alike() {
+	ended "$1" 0
+	ctrtrace report --format json "$out/$2" | diff - "$out/$1.out"
+}
+
 # gave NAME JQ_ARGUMENT...: it succeeded, and the expression is true of its output.
 gave() {
 	ended "$1" 0

@@ -42,11 +42,6 @@ ignores_others_loss() {
 	reports "$scratch/others-loss.txt" 'is_family and .lost == 0'
 }
 
-guest_reads_alike() {
-	ended guest-report 0
-	ctrtrace report --format json "$out/tgid.txt" | diff - "$out/guest-report.out"
-}
-
 need trace-cmd
 mapfile -t debian < <(with_debian trace-cmd perf)
 in_guest forms "${debian[@]}"
@@ -56,18 +51,20 @@ trace-cmd report -i "$out/instance.dat" >"$out/instance.txt"
 trace-cmd report -i "$out/wrapped.dat" >"$out/wrapped-report.txt"
 trace-cmd report -i "$out/wrapped-instance.dat" >"$out/wrapped-instance.txt"
 trace-cmd convert --file-version 6 -i "$out/trace.dat" -o "$out/version-6.dat" >/dev/null
+trace-cmd convert --file-version 6 -i "$out/instance.dat" -o "$out/instance-6.dat" >/dev/null
+trace-cmd convert --file-version 7 --compression none -i "$out/trace.dat" -o "$out/plain-7.dat" >/dev/null
 
 check 'trace.dat has the loops' reports "$out/trace.dat" \
 	'(comm("child") | user | near(30e6; 0.001)) and (comm("workload") | user | near(39e6; 0.002))'
 check 'trace.dat has the regions' reports "$out/trace.dat" is_frames --by region
 for form in trace.txt tgid.txt no-irq-info.txt trace_pipe.txt report.txt report-ns.txt perf.txt \
-	perf-tid.txt version-6.dat; do
+	perf-tid.txt version-6.dat plain-7.dat; do
 	check "$form agrees with trace.dat" agrees "$form"
 done
 for form in trace.dat tgid.txt perf-tid.txt; do
 	check "$form gives processes" reports "$out/$form" 'comm("workload") | user | near(59e6; 0.001)' --by process
 done
-for form in alone.dat alone-perf.txt alone.txt instance.dat instance.txt; do
+for form in alone.dat alone-perf.txt alone.txt instance.dat instance-6.dat instance.txt; do
 	check "$form, with no other recorder on" reports "$out/$form" 'is_family and .lost == 0'
 done
 for form in wrapped.txt wrapped.dat wrapped-report.txt; do
@@ -78,6 +75,6 @@ for form in wrapped-instance.dat wrapped-instance.txt; do
 done
 check "another buffer's loss is not ours" ignores_others_loss
 check 'a hist trigger adds up' histogram_adds_up
-check 'the static build reads text alike' guest_reads_alike
-check 'the static build says where to read trace.dat' ended static 1 'on a host'
+check 'the static build reads text alike' reads_alike guest-report tgid.txt
+check 'the static build reads trace.dat alike' reads_alike static trace.dat
 finish

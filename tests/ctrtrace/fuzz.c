@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * libFuzzer's way into ctrtrace. The input goes through the readers into every
- * view, format and the timeline. This file stands in for util.c, so that a
- * refusal ends only the run, and what a run allocated is freed after it.
+ * view, format and the timeline. This file stands in for alloc.c and error.c,
+ * so that a refusal ends only the run, and what a run allocated is freed after it.
  */
 #include <err.h>
 #include <setjmp.h>
 #include <stdlib.h>
 
-#include "binary.h"
-#include "text.h"
-#include "timeline.h"
-#include "view.h"
+#include "base/alloc.h"
+#include "base/error.h"
+#include "read/events/decode.h"
+#include "read/text.h"
+#include "view/timeline.h"
+#include "view/views.h"
+#include "write/chrome.h"
 
 struct block {
 	struct block *next, **link;
@@ -90,23 +93,25 @@ static size_t read_input(void *source, char *buffer, size_t size)
 	return size;
 }
 
+static void put_record(const struct record *record, void *trace)
+{
+	trace_put(trace, record);
+}
+
 /* Each record is a byte of its length, one of CPU and loss, and its data. */
 static void read_records(struct trace *trace, struct text left)
 {
-	struct decoder *decoder = decoder_create(tep);
 	struct tep_record raw = {};
-	struct record record;
+	struct decoder decoder;
 
+	decoder_init(&decoder, tep, put_record, trace);
 	while (left.len >= 2 && left.len - 2 >= (u8)left.s[0]) {
 		raw.size = (u8)left.s[0];
 		raw.cpu = left.s[1] & 3;
 		raw.missed_events = left.s[1] >> 6;
 		raw.ts += raw.size;
 		raw.data = memcpy(zalloc(raw.size), left.s + 2, raw.size);
-		if (decode_loss(&raw, &record))
-			trace_put(trace, &record);
-		if (decode(decoder, &raw, &record))
-			trace_put(trace, &record);
+		decode(&decoder, &raw);
 		release(raw.data);
 		left = text_after(left, raw.size + 2);
 	}
@@ -127,23 +132,23 @@ static void read_all(struct trace *trace, struct text data)
 
 static void run(struct text data)
 {
-	static struct options options;
+	static struct view_options options;
 	struct trace *trace = trace_create(data.len % 2 ? "instructions,r3,r3" : NULL);
 	void *states[ARRAY_SIZE(view_names)];
 
 	options.split = data.len % 3;
 	for (size_t i = 0; i < ARRAY_SIZE(view_names); i++) {
-		options.view = view_find(text_of(view_names[i]));
-		states[i] = options.view->start(trace, &options);
+		options.by = view_find(text_of(view_names[i]));
+		states[i] = options.by->start(trace, &options);
 	}
-	timeline_start(trace, sink);
+	timeline_start(trace, chrome_sink_create(sink));
 	read_all(trace, data);
 
 	for (size_t i = 0; i < ARRAY_SIZE(view_names); i++) {
 		struct table table = {};
 
 		view_find(text_of(view_names[i]))->tabulate(states[i], &table);
-		view_sort(&table, data.len % 5 ? "comm" : "ipc");
+		table_sort(&table, data.len % 5 ? "comm" : "ipc");
 		view_print(sink, &table, trace, (data.len / 3 + i) % 3);
 	}
 }

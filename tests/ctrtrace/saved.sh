@@ -48,7 +48,6 @@ long_forms_agree() {
 	holds "$scratch/dat.json" 'warns("give --columns")'
 }
 
-# Enough for the file to be opened a second time.
 long_compressed() {
 	"$scratch/make-trace" 900000 dat "$v1/formats" >"$scratch/long"
 	trace-cmd convert --file-version 7 --compression zstd -i "$scratch/long" -o "$scratch/zstd.dat"
@@ -100,6 +99,45 @@ damaged_dat() {
 	reports "$scratch/damaged.dat" 'warns("the file is damaged")'
 }
 
+# dat_with NAME OPTION: NAME.dat is plain.dat with that option of version 6, given as for printf %b.
+dat_with() {
+	local at size
+
+	"$scratch/make-trace" 800 dat "$v1/formats" >"$scratch/plain.dat"
+	at=$(($(grep -abo 'options  ' "$scratch/plain.dat" | cut -d: -f1) + 10))
+	size=$(printf %b "$2" | wc -c)
+	cp "$scratch/plain.dat" "$scratch/$1.dat"
+	# What follows moves into the padding before the first page.
+	{ printf %b "$2" && tail -c +$((at + 1)) "$scratch/plain.dat"; } >"$scratch/rest"
+	dd if="$scratch/rest" of="$scratch/$1.dat" bs=1 count=$((size + 140)) seek=$at conv=notrunc status=none
+}
+
+# times_agree NAME OPTION: the last slice ends when trace-cmd says.
+times_agree() {
+	local end
+
+	dat_with "$@"
+	end=$(trace-cmd report -t -i "$scratch/$1.dat" | sed -n '$s/.* \([0-9.]*\): sched_switch.*/\1/p')
+	[ "$end" != "$(trace-cmd report -t -i "$scratch/plain.dat" | sed -n '$s/.* \([0-9.]*\): sched_switch.*/\1/p')" ]
+	ctrtrace timeline -o "$scratch/$1.json" "$scratch/$1.dat"
+	holds "$scratch/$1.json" "(drawn(\"slice\") | map(.ts + .dur) | max) - $end * 1e6 | fabs < 0.01"
+}
+
+# Bytes from $SEED, anywhere in the file, give a report or a refusal.
+survives_damage() {
+	local size n status
+
+	RANDOM=${SEED:-1}
+	size=$(stat -c %s "$1")
+	for ((n = 0; n < 150; n++)); do
+		cp "$1" "$scratch/hit.dat"
+		printf '\xff\xff' | dd of="$scratch/hit.dat" bs=1 seek=$(((RANDOM << 15 | RANDOM) % size)) conv=notrunc status=none
+		status=0
+		timeout 20 ctrtrace report "$scratch/hit.dat" >/dev/null || status=$?
+		[ $status -le 1 ] || die "status $status in round $n"
+	done
+}
+
 # The man page has every option of --help.
 documented() {
 	local verb option tree
@@ -126,6 +164,10 @@ check 'a long trace streams, and adds up alike in both forms' long_forms_agree
 check 'a long compressed trace streams too' long_compressed
 check 'a trace.dat that is cut short' cut_dat
 check 'a trace.dat with a damaged page' damaged_dat
+check 'a trace.dat with bytes overwritten' survives_damage "$v1/trace.dat"
+check 'times after --date' times_agree date '\x01\0\x08\0\0\0\x30x12345\0'
+check 'times after --ts-offset' times_agree offset '\x07\0\x08\0\0\0\x2d123456\0'
+check 'times after --tsc2nsec' times_agree tsc '\x0e\0\x10\0\0\0\x03\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\0'
 check 'a trace.dat in a pipe' refuses 'through a pipe' ctrtrace report - < <(cat "$v1/trace.dat")
 check 'the man page' documented
 finish

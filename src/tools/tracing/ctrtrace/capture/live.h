@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Reads a running trace from each CPU's trace_pipe_raw. */
+#ifndef CTRTRACE_CAPTURE_LIVE_H
+#define CTRTRACE_CAPTURE_LIVE_H
+
+#include "model/record.h"
+
+struct tracefs_instance;
+
+enum wakeup { WAKEUP_TIME, WAKEUP_INPUT, WAKEUP_SIGNAL };
+
+/* By the trace's clock. */
+u64 now(void);
+
+/* Like the session that it reads, there is one, and exit() closes it. */
+void live_open(struct tracefs_instance *instance, record_fn put, void *data);
+/* Hands over every record from before this call, in the order of time. */
+void live_drain(void);
+/* Drains as it waits. Returns at @deadline, or early for a signal or input on @fd. */
+enum wakeup live_wait(u64 deadline, int fd);
+void live_close(void);
+
+#endif

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "capture/session.h"
+#include "capture/status.h"
+
+#define INSTANCE_PREFIX		"ctrtrace-"
+#define DEFAULT_BUFFER_KB	4096
+
+#define CONTROLS	"perf_trace_counters/"
+#define EVENTS		"events/perf_trace_counters/"
+
+static struct tracefs_instance *instance;
+static char *old_counters;
+
+/* libtracefs hides which call failed and why. Returns 0 or an errno. */
+static int write_file(struct tracefs_instance *where, const char *name, const char *text)
+{
+	int fd = tracefs_instance_file_open(where, name, O_WRONLY | O_CLOEXEC);
+	int error = fd < 0 || write(fd, text, strlen(text)) < 0 ? errno : 0;
+
+	if (fd >= 0)
+		close(fd);
+	return error;
+}
+
+/* Returns the entry of error_log that came after @before, less its time, or NULL. */
+static char *new_error(const char *before)
+{
+	char *entry = tracefs_error_last(NULL);
+
+	if (!entry || (before && !strcmp(entry, before)))
+		return NULL;
+	return entry + strspn(entry, "[ 0123456789.]");
+}
+
+static void __noreturn refuse(const char *what, int error, const char *entry)
+{
+	if (error == EACCES || error == EPERM)
+		die("no permission to %s; run as root, on a kernel that is not locked down", what);
+	if (error == EBUSY)
+		die("cannot %s while another tracer has the events on; stop it, or leave out -e",
+		    what);
+	die("cannot %s: %s", what, entry ?: strerror(error));
+}
+
+static void set(struct tracefs_instance *where, const char *name, const char *text,
+		const char *what)
+{
+	char *before = tracefs_error_last(NULL);
+	int error = write_file(where, name, text);
+
+	if (error)
+		refuse(what, error, new_error(before));
+	free(before);
+}
+
+static void check_kernel(void)
+{
+	const char *path;
+	int error = 0;
+
+	if (tracefs_tracing_dir_is_mounted(false, &path) != 1)
+		error = ENOENT;
+	else if (faccessat(AT_FDCWD, path, R_OK | X_OK, AT_EACCESS))
+		error = errno;
+
+	if (error == ENOENT)
+		die("tracefs is not mounted; as root: mount -t tracefs none /sys/kernel/tracing");
+	if (error)
+		refuse("use tracefs", error, NULL);
+	if (tracefs_file_exists(NULL, CONTROLS "counters"))
+		return;
+
+	if (tracefs_event_file_exists(NULL, "perf_trace_counters", "sched_switch_with_ctrs", "id"))
+		die("this kernel has a vendor's event, but not the perf-trace-counters patches\n"
+		    "Record sched_switch_with_ctrs through tracefs, and use ctrtrace report.");
+	die("this kernel lacks the perf-trace-counters patches\n"
+	    "Apply them, and set CONFIG_PERF_TRACE_COUNTERS.");
+}
+
+/* Only SIGKILL leaves one behind, and it would hold the counters for good. */
+static int remove_if_orphaned(const char *name, void *unused)
+{
+	struct tracefs_instance *orphan;
+	int pid, len = 0;
+
+	if (sscanf(name, INSTANCE_PREFIX "%d%n", &pid, &len) != 1 || name[len] || pid <= 0 ||
+	    (pid != getpid() && (!kill(pid, 0) || errno != ESRCH)))
+		return 0;
+
+	orphan = tracefs_instance_alloc(NULL, name);
+	if (orphan)
+		tracefs_instance_destroy(orphan);
+	tracefs_instance_free(orphan);
+	return 0;
+}
+
+static void create_instance(int buffer_kb)
+{
+	char text[32];
+
+	tracefs_instances_walk(remove_if_orphaned, NULL);
+	snprintf(text, sizeof(text), INSTANCE_PREFIX "%d", getpid());
+	instance = tracefs_instance_create(text);
+	if (!instance)
+		refuse("make a trace instance", errno, NULL);
+
+	/*
+	 * Older kernels grow all buffers from their tiny boot size at the first use of
+	 * any. A resize would pass for that use, and leave the top-level buffer tiny.
+	 */
+	set(instance, "events/enable", "0", "set up the trace buffers");
+	/* This is inherited, and without it a full buffer drops records unannounced. */
+	set(instance, "options/overwrite", "1", "have lost records counted");
+
+	snprintf(text, sizeof(text), "%d", buffer_kb ?: DEFAULT_BUFFER_KB);
+	set(instance, "buffer_size_kb", text, "have a trace buffer of that size");
+	set(instance, "trace_clock", "mono", "choose the trace's clock");
+	set(instance, "tracing_on", "0", "pause the trace");
+}
+
+static void choose_counters(const char *list)
+{
+	char *old = read_control("counters");
+
+	old[strcspn(old, "\n")] = '\0';
+	if (!strcasecmp(old, list))
+		return;
+	set(NULL, CONTROLS "counters", *list ? list : "default", "choose those counters");
+	old_counters = old;
+}
+
+bool session_has_gpu(void)
+{
+	return tracefs_event_file_exists(NULL, "mali", "mali_timeline_event", "id");
+}
+
+static void enable_events(unsigned int sources)
+{
+	set(instance, EVENTS "sched_switch_with_ctrs/enable", "1", "start the counters");
+	set(instance, "events/sched/sched_process_fork/enable", "1", "follow forks");
+	if (sources & SOURCE_MARKERS)
+		set(instance, EVENTS "perf_trace_user/enable", "1", "record markers");
+	if ((sources & SOURCE_GPU) && session_has_gpu())
+		set(instance, "events/mali/enable", "1", "record the GPU");
+
+	/* The slices that are open now began before we did. */
+	session_flush();
+	set(instance, "tracing_on", "1", "start the trace");
+	set(instance, EVENTS "sched_switch_ctrs_cfg/enable", "1", "record the columns' names");
+}
+
+/* The default list never fails, but may get nothing. */
+static void check_counting(const char *before)
+{
+	char *status = read_control("status");
+	const char *entry = new_error(before);
+
+	if (strstr(status, "state=counting")) {
+		free(status);
+		return;
+	}
+	die("nothing can be counted: %s\n%s",
+	    strstr(status, "state=no-pmu") ? "this machine has no PMU that the kernel can use" :
+	    strstr(status, "state=unused") ? "the list is passive, and no perf user is counting" :
+					     "no counter is free", entry ?: "");
+}
+
+struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources)
+{
+	char *before;
+
+	check_kernel();
+	atexit(session_end);
+	create_instance(options->buffer_kb);
+	if (options->events)
+		choose_counters(options->events);
+
+	before = tracefs_error_last(NULL);
+	enable_events(sources);
+	check_counting(before);
+	free(before);
+	return instance;
+}
+
+void session_flush(void)
+{
+	set(NULL, CONTROLS "flush", "1", "close the last slices");
+}
+
+void session_end(void)
+{
+	int error;
+
+	/* Even if the instance cannot go, it gives its counters back. */
+	if (instance) {
+		write_file(instance, "events/enable", "0");
+		if (tracefs_instance_destroy(instance))
+			complain("cannot remove the trace instance %s: %m",
+				 tracefs_instance_get_name(instance));
+		tracefs_instance_free(instance);
+		instance = NULL;
+	}
+
+	error = old_counters ? write_file(NULL, CONTROLS "counters", old_counters) : 0;
+	if (error)
+		complain("cannot set " CONTROLS "counters back to '%s': %s", old_counters,
+			 error == EBUSY ? "another tracer now has the events on" : strerror(error));
+	old_counters = NULL;
+}

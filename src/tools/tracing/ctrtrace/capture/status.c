@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdlib.h>
+#include <tracefs.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "capture/pmu.h"
+#include "capture/status.h"
+#include "capture/topology.h"
+
+char *read_control(const char *name)
+{
+	char path[64], *text;
+
+	snprintf(path, sizeof(path), "perf_trace_counters/%s", name);
+	text = tracefs_instance_file_read(NULL, path, NULL);
+	if (!text)
+		die("cannot read %s in tracefs: %m", path);
+	return text;
+}
+
+static struct text value_of(struct text line, const char *key)
+{
+	while (line.len) {
+		struct text value = text_split(&line, ' ');
+
+		if (text_is(text_split(&value, '='), key))
+			return value;
+	}
+	return text_of("-");
+}
+
+/* A column that was never to be had shows as not counted, and needs no warning. */
+static void warn_of_column(struct warnings *warnings, struct text line)
+{
+	struct text event = value_of(line, "event"), state = value_of(line, "state");
+	struct text pmu = value_of(line, "pmu");
+
+	if (text_is(state, "no-free-counter") || text_is(state, "lost"))
+		warnings_add(warnings, "%.*s is not counted on every CPU: %s",
+			     (int)event.len, event.s,
+			     text_is(state, "lost") ? "perf took its counter" :
+						      "no counter is free");
+	if (text_is(state, "counting") &&
+	    pmu_lacks_event(pmu, strtoul(value_of(line, "number").s, NULL, 16)))
+		warnings_add(warnings,
+			     "%.*s does not list %.*s among its events, so that count means nothing there",
+			     (int)pmu.len, pmu.s, (int)event.len, event.s);
+}
+
+void status_warn(struct warnings *warnings)
+{
+	char *status = read_control("status");
+
+	for (struct text rest = text_of(status); rest.len;)
+		warn_of_column(warnings, text_split(&rest, '\n'));
+	free(status);
+}
+
+void status_find_clusters(struct clusters *clusters)
+{
+	struct text *pmus = zalloc(MAX_CPUS * sizeof(*pmus));
+	char *status = read_control("status");
+
+	for (struct text rest = text_of(status); rest.len;) {
+		struct text line = text_split(&rest, '\n'), pmu = value_of(line, "pmu");
+		unsigned long cpu = strtoul(value_of(line, "cpu").s, NULL, 10);
+
+		if (cpu < MAX_CPUS && !text_is(pmu, "-") &&
+		    !text_is(value_of(line, "state"), "offline"))
+			pmus[cpu] = pmu;
+	}
+	topology_find_clusters(clusters, pmus);
+	free(status);
+	release(pmus);
+}

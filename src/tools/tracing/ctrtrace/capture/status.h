@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the kernel's control files know, and a trace does not. */
+#ifndef CTRTRACE_CAPTURE_STATUS_H
+#define CTRTRACE_CAPTURE_STATUS_H
+
+#include "base/warnings.h"
+#include "model/clusters.h"
+
+/* Returns a file of perf_trace_counters/, for the caller to free(). */
+char *read_control(const char *name);
+/* Warns of each column that does not count what was asked for. */
+void status_warn(struct warnings *warnings);
+/* Adds the machine's clusters; a CPU that is offline or has no PMU is in none. */
+void status_find_clusters(struct clusters *clusters);
+
+#endif

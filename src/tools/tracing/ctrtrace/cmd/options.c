@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "cmd/options.h"
+#include "view/views.h"
+
+/* An option whose letter is a capital has only its long form. */
+static const struct known_option {
+	char letter;
+	const char *name;
+	const char *argument;
+	const char *help;
+} known[] = {
+	{ 'e', "events", "LIST", "count these besides cycles, such as instructions:u,r17" },
+	{ 'p', "pid", "PID", "watch this process, and what it starts from now on" },
+	{ 'a', "all", NULL, "watch the whole system" },
+	{ 'd', "duration", "SECONDS", "stop after this long" },
+	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
+	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
+	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
+	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
+	{ 'S', "sort", "COLUMN", "order the rows by this column" },
+	{ 'F', "format", "FORMAT", "table, csv or json" },
+	{ 'C', "columns", "LIST", "names for ctr0 onwards, where the trace has none" },
+	{ 'T', "timeline", "OUT", "also write a timeline" },
+	{ 'o', "output", "OUT", "write to this file; - is standard output" },
+	{ 'h', "help", NULL, "show this" },
+};
+
+static bool takes(const struct command *command, const struct known_option *option)
+{
+	return option->letter == 'h' || strchr(command->takes, option->letter);
+}
+
+static void __noreturn show_help(const struct command *command)
+{
+	printf("usage: ctrtrace %s %s\n\n%s\n\n", command->name, command->usage, command->summary);
+	for (const struct known_option *o = known; o < known + ARRAY_SIZE(known); o++) {
+		int width;
+
+		if (!takes(command, o))
+			continue;
+		width = o->letter >= 'a' ? printf("  -%c, ", o->letter) : printf("      ");
+		width += printf("--%s %s", o->name, o->argument ?: "");
+		printf("%*s%s\n", 27 - width, "", o->help);
+	}
+	if (strchr(command->takes, 'B'))
+		printf("\nVIEW is one of: %s; task by default.\n", view_list_names());
+	exit(0);
+}
+
+static u64 parse_seconds(const char *text)
+{
+	char *end;
+	double seconds = strtod(text, &end);
+
+	if (*end || !(seconds >= 0.001 && seconds <= 1e9))
+		die_of_usage("'%s' is not a number of seconds, from 0.001 up", text);
+	return seconds * NSEC_PER_SEC;
+}
+
+static int parse_positive(const char *text, const char *what)
+{
+	char *end;
+	long number = strtol(text, &end, 10);
+
+	if (*end || number <= 0 || number > 1 << 30)
+		die_of_usage("'%s' is not a %s", text, what);
+	return number;
+}
+
+static enum format parse_format(const char *text)
+{
+	static const char * const names[] = { "table", "csv", "json" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (!strcmp(text, names[i]))
+			return i;
+	die_of_usage("there is no format '%s'; there are: table, csv, json", text);
+}
+
+static void parse_by(struct view_options *view, const char *text)
+{
+	struct text split = text_of(text);
+
+	view->by = view_find(text_split(&split, ','));
+	if (!view->by)
+		die_of_usage("there is no view '%s'; there are: %s", text, view_list_names());
+
+	view->split = text_is(split, "cpu") ? SPLIT_CPU :
+		      text_is(split, "cluster") ? SPLIT_CLUSTER : SPLIT_NONE;
+	if (split.len && (!view->split || !view->by->splits))
+		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster", text);
+}
+
+static void set_option(struct options *options, int letter, const char *argument)
+{
+	switch (letter) {
+	case 'e':
+		options->session.events = argument;
+		break;
+	case 'p':
+		options->pid = parse_positive(argument, "pid");
+		break;
+	case 'a':
+		options->all = true;
+		break;
+	case 'd':
+		options->duration = parse_seconds(argument);
+		break;
+	case 'i':
+		options->interval = parse_seconds(argument);
+		break;
+	case 'b':
+		options->session.buffer_kb = parse_positive(argument, "size in KB");
+		break;
+	case 'B':
+		parse_by(&options->view, argument);
+		break;
+	case 'L':
+		clusters_parse(&options->view.clusters, argument);
+		break;
+	case 'S':
+		options->view.sort = argument;
+		break;
+	case 'F':
+		options->view.format = parse_format(argument);
+		break;
+	case 'C':
+		options->columns = argument;
+		break;
+	case 'T':
+		options->timeline = argument;
+		break;
+	case 'o':
+		options->output = argument;
+		break;
+	}
+}
+
+static void describe_options(const struct command *command, char *shorts, struct option *longs)
+{
+	shorts = stpcpy(shorts, command->runs_program ? "+:" : ":");
+	for (const struct known_option *o = known; o < known + ARRAY_SIZE(known); o++) {
+		if (!takes(command, o))
+			continue;
+		*longs++ = (struct option){ o->name, !!o->argument, NULL, o->letter };
+		if (o->letter >= 'a')
+			shorts += sprintf(shorts, "%c%s", o->letter, o->argument ? ":" : "");
+	}
+}
+
+void parse_options(const struct command *command, int argc, char **argv, struct options *options)
+{
+	struct option longs[ARRAY_SIZE(known) + 1] = {};
+	char shorts[2 * ARRAY_SIZE(known) + 3];
+	int letter;
+
+	options->view.by = view_find(text_of("task"));
+	describe_options(command, shorts, longs);
+	while ((letter = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
+		if (letter == 'h')
+			show_help(command);
+		if (letter == ':')
+			die_of_usage("%s needs a value", argv[optind - 1]);
+		if (letter == '?' && optopt)
+			die_of_usage("%s has no option -%c", command->name, optopt);
+		if (letter == '?')
+			die_of_usage("%s has no option %s", command->name, argv[optind - 1]);
+		set_option(options, letter, optarg);
+	}
+	options->arguments = argv + optind;
+	options->nr_arguments = argc - optind;
+}
+
+const char *only_file(const struct options *options)
+{
+	if (options->nr_arguments != 1)
+		die_of_usage("name one trace to read, or - for standard input");
+	return options->arguments[0];
+}

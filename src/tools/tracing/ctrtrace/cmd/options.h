@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The command line: what a verb is, and the options that verbs share. */
+#ifndef CTRTRACE_CMD_OPTIONS_H
+#define CTRTRACE_CMD_OPTIONS_H
+
+#include "capture/session.h"
+#include "view/view.h"
+
+struct options {
+	struct view_options view;
+	struct session_options session;
+	const char *columns;
+	const char *output;
+	const char *timeline;
+	int pid;
+	bool all;
+	u64 duration;
+	u64 interval;
+	char **arguments;
+	int nr_arguments;
+};
+
+/**
+ * struct command - a verb of ctrtrace
+ * @name: the verb
+ * @usage: what follows it
+ * @summary: what it does
+ * @takes: the letters of its options, as in options.c
+ * @runs_program: its first argument ends its options
+ * @run: returns the exit status
+ */
+struct command {
+	const char *name;
+	const char *usage;
+	const char *summary;
+	const char *takes;
+	bool runs_program;
+	int (*run)(struct options *options);
+};
+
+void parse_options(const struct command *command, int argc, char **argv, struct options *options);
+const char *only_file(const struct options *options);
+
+#endif

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "base/error.h"
+#include "cmd/report.h"
+#include "read/input.h"
+#include "write/output.h"
+
+static void check_source(const struct trace *trace, enum source source)
+{
+	if (source == SOURCE_SLICES && !trace->nr_slices)
+		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
+	if (source == SOURCE_MARKERS && !trace->nr_markers)
+		die_of_no_events(trace, "markers, as written to perf_trace_counters/marker",
+				 "perf_trace_counters");
+	if (source == SOURCE_GPU && !trace->nr_gpu_records)
+		die_of_no_events(trace, "events of lima or panfrost", "mali");
+}
+
+static int run_report(struct options *options)
+{
+	const char *path = only_file(options);
+	struct trace *trace = trace_create(options->columns);
+	void *view = options->view.by->start(trace, &options->view);
+	struct output *output = output_open(NULL);
+	struct table table = {};
+
+	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
+		die_of_usage("a trace does not name its clusters; name them, such as\n"
+			     "--cluster little=0-3 --cluster big=4-7");
+
+	read_trace(trace, path);
+	check_source(trace, options->view.by->source);
+	options->view.by->tabulate(view, &table);
+	if (options->view.sort && !table_find(&table, options->view.sort))
+		die_of_usage("there is no column '%s' to sort by; there are: %s",
+			     options->view.sort, table_list_names(&table));
+
+	table_sort(&table, options->view.sort);
+	view_print(output->file, &table, trace, options->view.format);
+	output_close(output);
+	warnings_print(&trace->warnings);
+	return 0;
+}
+
+const struct command report_command = {
+	.name = "report",
+	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
+	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
+	.takes = "BLSFC",
+	.run = run_report,
+};

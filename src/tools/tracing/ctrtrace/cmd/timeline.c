@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "cmd/timeline.h"
+#include "read/input.h"
+#include "view/timeline.h"
+#include "write/chrome.h"
+#include "write/output.h"
+
+static bool is_same_file(const char *input, const char *output)
+{
+	struct stat a, b;
+
+	return !(strcmp(input, "-") ? stat(input, &a) : fstat(STDIN_FILENO, &a)) &&
+	       !stat(output, &b) && S_ISREG(a.st_mode) &&
+	       a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static int run_timeline(struct options *options)
+{
+	const char *path = only_file(options);
+	struct trace *trace = trace_create(options->columns);
+	struct output *output;
+
+	if (!options->output)
+		die_of_usage("say where the timeline goes, with -o OUT");
+	if (is_same_file(path, options->output))
+		die("%s is the trace itself; give the timeline another name", options->output);
+
+	output = output_open(options->output);
+	timeline_start(trace, chrome_sink_create(output->file));
+	read_trace(trace, path);
+	output_close(output);
+	warnings_print(&trace->warnings);
+	return 0;
+}
+
+const struct command timeline_command = {
+	.name = "timeline",
+	.usage = "[--columns LIST] -o OUT FILE",
+	.summary = "Turns a saved trace into JSON for ui.perfetto.dev or chrome://tracing.",
+	.takes = "Co",
+	.run = run_timeline,
+};

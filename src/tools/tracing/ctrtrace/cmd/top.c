@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/escape.h"
+#include "capture/live.h"
+#include "capture/session.h"
+#include "capture/signals.h"
+#include "capture/status.h"
+#include "cmd/top.h"
+#include "view/views.h"
+#include "write/pretty.h"
+#include "write/screen.h"
+
+/* The title, the headings, "Idle:", two notes and the cursor's line. */
+#define OTHER_LINES	6
+
+/* One interval's counts. */
+struct frame {
+	const struct view *view;
+	void *state;
+	u64 begin;
+	u64 end;
+	struct table table;
+};
+
+struct top {
+	struct options *options;
+	struct trace *trace;
+	bool on_screen;
+	bool quit;
+	struct frame shown;
+	struct frame next;
+	const struct field *sorted_by;
+	char *sort;
+};
+
+static void put_record(const struct record *record, void *trace)
+{
+	trace_put(trace, record);
+}
+
+static void begin_frame(struct top *top)
+{
+	top->next = (struct frame){
+		.view = top->options->view.by,
+		.state = top->options->view.by->start(top->trace, &top->options->view),
+		.begin = now(),
+	};
+}
+
+static void end_frame(struct top *top)
+{
+	table_clear(&top->shown.table);
+	if (top->shown.view)
+		top->shown.view->free(top->shown.state);
+
+	session_flush();
+	live_drain();
+	warnings_clear(&top->trace->warnings);
+	status_warn(&top->trace->warnings);
+	trace_flush(top->trace);
+
+	top->shown = top->next;
+	top->shown.end = now();
+	top->shown.view->tabulate(top->shown.state, &top->shown.table);
+	top->sorted_by = table_sort(&top->shown.table, top->sort);
+	begin_frame(top);
+}
+
+static void draw(const struct top *top)
+{
+	const struct table *table = &top->shown.table;
+	int room = screen_height() - OTHER_LINES - top->trace->warnings.nr;
+	struct text frame;
+	char *text;
+	FILE *out = open_memstream(&text, &frame.len);
+
+	if (!out)
+		die("out of memory");
+	fprintf(out, "By %s over %.1f s, sorted by ", top->shown.view->name,
+		(double)(top->shown.end - top->shown.begin) / NSEC_PER_SEC);
+	put_plain(out, text_of(top->sorted_by->name));
+	fputs(".   < > sort   v view   q quit\n", out);
+	for (size_t i = 0; i < top->trace->warnings.nr; i++) {
+		fputs("Warning: ", out);
+		put_plain(out, text_of(top->trace->warnings.at[i]));
+		putc('\n', out);
+	}
+
+	room -= (int)table->idle.nr < room / 2 ? (int)table->idle.nr : room / 2;
+	print_table(out, table, room > 1 ? room : 1);
+	fclose(out);
+	frame.s = text;
+	screen_show(frame);
+	free(text);
+}
+
+static void show(struct top *top)
+{
+	if (top->on_screen) {
+		draw(top);
+	} else {
+		view_print(stdout, &top->shown.table, top->trace, top->options->view.format);
+		if (top->options->view.format == FORMAT_TABLE)
+			putchar('\n');
+		warnings_print(&top->trace->warnings);
+	}
+	if (!fflush(stdout) && !ferror(stdout))
+		return;
+	if (errno != EPIPE && !top->on_screen)
+		die("cannot write standard output: %m");
+	top->quit = true;
+}
+
+static void move_sort(struct top *top, int step)
+{
+	struct table *table = &top->shown.table;
+
+	for (size_t i = top->sorted_by - table->fields + step; i < table->nr_fields; i += step) {
+		if (table_shows(table, &table->fields[i])) {
+			release(top->sort);
+			top->sort = text_dup(text_of(table->fields[i].name));
+			top->sorted_by = table_sort(table, top->sort);
+			return;
+		}
+	}
+}
+
+/* What was counted so far was counted for the old view, so the interval starts anew. */
+static void change_view(struct top *top)
+{
+	static const char * const cycle[] = { "task", "process", "comm", "cpu", "task" };
+	struct table unseen = {};
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(cycle) - 2 && strcmp(cycle[i], top->options->view.by->name))
+		i++;
+	top->options->view.by = view_find(text_of(cycle[i + 1]));
+
+	session_flush();
+	live_drain();
+	top->next.view->tabulate(top->next.state, &unseen);
+	table_clear(&unseen);
+	top->next.view->free(top->next.state);
+	begin_frame(top);
+}
+
+static void take_key(struct top *top, enum key key)
+{
+	if (key == KEY_QUIT)
+		top->quit = true;
+	else if (key == KEY_VIEW)
+		change_view(top);
+	else if (key != KEY_NONE && top->sorted_by)
+		move_sort(top, key == KEY_LEFT ? -1 : 1);
+}
+
+static void update(struct top *top)
+{
+	bool first = !top->shown.view;
+
+	end_frame(top);
+	if (first && top->sort && !table_find(&top->shown.table, top->sort)) {
+		screen_close();
+		die_of_usage("there is no column '%s' to sort by; there are: %s", top->sort,
+			     table_list_names(&top->shown.table));
+	}
+	show(top);
+	top->trace->missing = (struct missing){};
+}
+
+static void loop(struct top *top)
+{
+	u64 interval = top->options->interval ?: NSEC_PER_SEC;
+	u64 end = top->options->duration ? now() + top->options->duration : -1ULL;
+
+	begin_frame(top);
+	while (!top->quit && !ending_signal(NULL) && top->shown.end < end) {
+		u64 due = top->next.begin + interval < end ? top->next.begin + interval : end;
+		enum wakeup wakeup = live_wait(due, top->on_screen ? STDIN_FILENO : -1);
+
+		if (wakeup == WAKEUP_INPUT)
+			take_key(top, screen_read_key());
+		if (wakeup == WAKEUP_TIME)
+			update(top);
+		else if (top->on_screen && top->sorted_by)
+			draw(top);
+	}
+}
+
+static int run_top(struct options *options)
+{
+	struct top top = { .options = options, .trace = trace_create(NULL) };
+
+	if (options->nr_arguments)
+		die_of_usage("top takes no argument; use stat for a command");
+	if (!options->view.by->free)
+		die_of_usage("top cannot show --by %s; stat -a can", options->view.by->name);
+	if (options->view.sort)
+		top.sort = text_dup(text_of(options->view.sort));
+
+	hold_signals();
+	live_open(session_begin(&options->session, SOURCE_SLICES), put_record, top.trace);
+	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
+		status_find_clusters(&options->view.clusters);
+	top.on_screen = options->view.format == FORMAT_TABLE && screen_open();
+	loop(&top);
+	screen_close();
+	return status_of_signal(ending_signal(NULL));
+}
+
+const struct command top_command = {
+	.name = "top",
+	.usage = "[-e LIST] [--by VIEW] [--sort COLUMN] [-i SECONDS] [-d SECONDS]",
+	.summary = "Shows the whole system's counts live; keys: < > sort, v view, q quit.",
+	.takes = "eidbBLSF",
+	.run = run_top,
+};

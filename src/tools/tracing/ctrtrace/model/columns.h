@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the columns are called, what they count, their sums, and the ratios between them. */
+#ifndef CTRTRACE_MODEL_COLUMNS_H
+#define CTRTRACE_MODEL_COLUMNS_H
+
+#include "base/util.h"
+
+#define MAX_COLUMNS	24
+
+/* Time is kept like any count. These two are there in every trace. */
+enum { COLUMN_NS, COLUMN_CYCLES };
+
+enum column_kind { KIND_OTHER, KIND_CYCLES, KIND_INSTRUCTIONS, KIND_MISSES };
+
+/* Only counts of one scope can be divided by each other. */
+enum column_scope { SCOPE_ALL, SCOPE_USER, SCOPE_KERNEL, SCOPE_AMU };
+
+struct column {
+	char *name;
+	enum column_kind kind;
+	enum column_scope scope;
+	u32 number;		/* the event's, if a trace that names none gives it */
+};
+
+/**
+ * struct columns - all that a trace has counted, on any CPU and at any time
+ * @at: the columns
+ * @nr: their number
+ * @proven: those known to be counted. Where a trace does not say, a column
+ *	    that is 0 throughout cannot be told from one that is off.
+ * @overflowed: one more found no room
+ */
+struct columns {
+	struct column at[MAX_COLUMNS];
+	int nr;
+	u32 proven;
+	bool overflowed;
+};
+
+/**
+ * struct counts - the sum of some slices
+ * @slices: their number
+ * @counted: the columns that any of them counted; only those values are valid
+ * @missed: the columns that any of them did not count
+ * @value: by column
+ */
+struct counts {
+	u64 slices;
+	u32 counted;
+	u32 missed;
+	u64 value[MAX_COLUMNS];
+};
+
+static inline void counts_add(struct counts *sum, const struct counts *part)
+{
+	sum->slices += part->slices;
+	sum->counted |= part->counted;
+	sum->missed |= part->missed;
+	for (u32 left = part->counted; left;) {
+		int column = take_lowest_bit(&left);
+
+		sum->value[column] += part->value[column];
+	}
+}
+
+/* The columns whose values take in every slice. */
+static inline u32 counts_whole(const struct counts *counts, const struct columns *columns)
+{
+	return counts->counted & ~counts->missed & columns->proven;
+}
+
+void columns_init(struct columns *columns);
+int columns_get(struct columns *columns, struct text name, u32 taken);
+void column_learn_number(struct column *column, u32 number);
+
+bool counts_ipc(const struct counts *counts, const struct columns *columns, double *ipc);
+bool counts_mpki(const struct counts *counts, const struct columns *columns, int column,
+		 double *mpki);
+
+#endif

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One event of a trace, in the form in which every reader hands it on. */
+#ifndef CTRTRACE_MODEL_RECORD_H
+#define CTRTRACE_MODEL_RECORD_H
+
+#include "base/util.h"
+
+#define MAX_CPUS	4096
+#define NR_CTRS		6
+
+/* Where a slice's record can hold a count. Only vendors' kernels use the last five. */
+enum slot {
+	SLOT_CTR0,
+	SLOT_CYCLES = NR_CTRS,
+	SLOT_L2CTR0,
+	SLOT_L2CTR1,
+	SLOT_AMU_CYCLES,
+	SLOT_AMU_INSTRUCTIONS,
+	SLOT_AMU_STALLS,
+	NR_SLOTS
+};
+
+#define CTR_SLOTS	(BIT(NR_CTRS) - 1)
+
+enum record_type {
+	RECORD_SLICE,
+	RECORD_CONFIG,
+	RECORD_MARKER,
+	RECORD_FORK,
+	RECORD_LOSS,
+	RECORD_GPU_EVENT,
+	RECORD_GPU_COUNTER,
+	RECORD_GPU_LEVEL,
+};
+
+/* The groups of events that can be recorded, and that a view is made from. */
+enum source {
+	SOURCE_SLICES	= BIT(0),
+	SOURCE_MARKERS	= BIT(1),
+	SOURCE_GPU	= BIT(2),
+};
+
+/* sched_switch_with_ctrs. Its text lacks the last three fields. */
+struct slice_record {
+	int next_pid;
+	u32 present;
+	u64 value[NR_SLOTS];
+	bool complete;
+	u32 counted;
+	u32 instructions;
+	u32 ns;
+};
+
+/* sched_switch_ctrs_cfg. A vendor's has only the numbers. */
+struct config_record {
+	u32 number[NR_CTRS];
+	bool named;
+	u32 counted;
+};
+
+struct loss_record {
+	u64 count;
+	bool uncounted;		/* some were lost, and nobody knows how many */
+	bool wrapped;
+};
+
+/* Any of the three events of system "mali". */
+struct gpu_record {
+	u32 id;
+	bool failed;
+	u32 source;
+	u64 context;
+	u64 seqno;
+	u64 value;
+};
+
+/**
+ * struct record - one event, in whatever form it was saved
+ * @type: which member of the union is valid
+ * @cpu: below MAX_CPUS; for a configuration, the CPU that it describes
+ * @time: in nanoseconds
+ * @pid: the task that ran, wrote the marker, forked or submitted the job
+ * @tgid: its process, or 0 if unknown
+ * @comm: its name, or no text at all if unknown
+ * @text: a marker's text, a configuration's names, or the name of a GPU
+ */
+struct record {
+	enum record_type type;
+	int cpu;
+	u64 time;
+	int pid;
+	int tgid;
+	struct text comm;
+	struct text text;
+	union {
+		struct slice_record slice;
+		struct config_record config;
+		struct loss_record loss;
+		struct gpu_record gpu;
+		int child_pid;
+	};
+};
+
+/* Takes a reader's records. Their texts last only until it returns. */
+typedef void (*record_fn)(const struct record *record, void *data);
+
+#endif

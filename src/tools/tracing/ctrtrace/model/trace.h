@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The middle of ctrtrace. Readers turn any form of trace into records. Here those
+ * gain a task, named columns and a length, and go on to the listeners, which add
+ * them up or draw them. Nothing keeps a record for long.
+ */
+#ifndef CTRTRACE_MODEL_TRACE_H
+#define CTRTRACE_MODEL_TRACE_H
+
+#include "base/map.h"
+#include "base/warnings.h"
+#include "model/columns.h"
+#include "model/layout.h"
+#include "model/missing.h"
+#include "model/record.h"
+
+/* All that ran under one pid. Its name and process are the latest that were seen. */
+struct task {
+	int pid;
+	int tgid;
+	const struct text *comm;
+};
+
+struct slice {
+	const struct task *task;
+	int cpu;
+	u64 end;
+	bool checkpoint;
+	struct counts counts;
+};
+
+struct marker {
+	const struct task *task;
+	u64 time;
+	struct text text;
+	bool checkpointed;	/* the task's slice closed just before */
+};
+
+/* A consumer of a trace's events, in their order. Any hook may be NULL. */
+struct listener {
+	void (*slice)(struct listener *listener, const struct slice *slice);
+	void (*marker)(struct listener *listener, const struct marker *marker);
+	void (*gpu)(struct listener *listener, const struct record *record);
+	void (*loss)(struct listener *listener, const struct record *record);
+	void (*end)(struct listener *listener);
+	struct listener *next;
+};
+
+struct cpu {
+	struct layout layout;
+	bool configured;	/* @layout is as good as it will get */
+	bool waiting;		/* slices are held back until it is configured */
+	bool running;		/* @pid has run here since @since */
+	bool checkpointed;
+	int pid;
+	u64 since;
+};
+
+/**
+ * struct trace - what is known of a trace so far; records pass through it
+ * @listeners: their consumers
+ * @columns: what they count
+ * @naming: how those get their names
+ * @cpus: by number
+ * @nr_cpus: one more than the highest number seen
+ * @tasks: by pid
+ * @names: the one copy of each name of a task, region or GPU
+ * @held: records that wait for a CPU's configuration
+ * @nr_held: their number
+ * @nr_waiting: the CPUs that they wait for
+ * @common_names: the columns' names, if all configurations agree on them
+ * @names_differ: they do not
+ * @in_ticks: the clock's unit is unknown
+ * @filtered: slices are left out on purpose
+ * @nr_slices: slices seen
+ * @nr_markers: markers seen
+ * @nr_gpu_records: GPU records seen
+ * @missing: what it lacks
+ * @warnings: what the user must know before trusting a figure
+ */
+struct trace {
+	struct listener *listeners;
+	struct columns columns;
+	struct naming naming;
+	struct cpu *cpus;
+	int nr_cpus;
+	struct map tasks;
+	struct map names;
+
+	struct record *held;
+	size_t nr_held;
+	int nr_waiting;
+	char *common_names;
+	bool names_differ;
+
+	bool in_ticks;
+	bool filtered;
+	u64 nr_slices;
+	u64 nr_markers;
+	u64 nr_gpu_records;
+	struct missing missing;
+	struct warnings warnings;
+};
+
+#define trace_warn(trace, ...)	warnings_add(&(trace)->warnings, __VA_ARGS__)
+
+/* @column_names is the list of --columns, or NULL. */
+struct trace *trace_create(const char *column_names);
+void trace_listen(struct trace *trace, struct listener *listener);
+void trace_unlisten(struct trace *trace, struct listener *listener);
+struct cpu *trace_cpu(struct trace *trace, int number);
+/* The way in for every record. */
+void trace_put(struct trace *trace, const struct record *record);
+/* Delivers the records that are held back, and warns of what is missing so far. */
+void trace_flush(struct trace *trace);
+void trace_end(struct trace *trace);
+
+#endif

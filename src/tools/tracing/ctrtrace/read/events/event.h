@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The descriptor of a trace event: its fields, where each is in the text and in
+ * the binary form, and which member of a record it goes to.
+ */
+#ifndef CTRTRACE_READ_EVENTS_EVENT_H
+#define CTRTRACE_READ_EVENTS_EVENT_H
+
+#include "model/record.h"
+
+/* The member's type, and how the text has its value. */
+enum value_type {
+	VALUE_NONE,		/* no member and no value; only a label */
+	VALUE_INT,
+	VALUE_U32,
+	VALUE_HEX,		/* a u32 */
+	VALUE_U64,
+	VALUE_S64,		/* a u64 */
+	VALUE_BOOL,
+	VALUE_WORD,		/* a struct text, up to the next space */
+	VALUE_REST,		/* a struct text, up to the end of the line */
+};
+
+enum label_flags {
+	LABEL_LATER	= BIT(0),	/* other text may come before it */
+	LABEL_OPTIONAL	= BIT(1),	/* the text may end before it */
+};
+
+/**
+ * struct event_field - one field of an event
+ * @name: in the event's format; "A|B" is either, and NULL is none
+ * @label: what comes before its value in the text, or NULL if that lacks it
+ * @type: the type of its member
+ * @offset: that member, in struct record
+ * @flags: enum label_flags
+ */
+struct event_field {
+	const char *name;
+	const char *label;
+	enum value_type type;
+	size_t offset;
+	unsigned int flags;
+};
+
+#define MAX_EVENT_FIELDS	32
+#define INTO(member)		offsetof(struct record, member)
+
+/**
+ * struct event_type - one trace event
+ * @system: its system in our kernels; a saved trace may have another
+ * @name: its name
+ * @record: the type of record that it gives
+ * @fields: in the order of its text; with no label on the first, text is not read
+ * @nr_fields: their number
+ * @key: the field that an unrelated event of the same name lacks
+ * @shares_name: there is such an event, so text without @key is not damaged
+ * @parse: reads text that has more forms than @fields can describe; may be NULL
+ * @finish: completes a record, given the mask of fields that it had; may be NULL
+ */
+struct event_type {
+	const char *system;
+	struct text name;
+	enum record_type record;
+	const struct event_field *fields;
+	int nr_fields;
+	int key;
+	bool shares_name;
+	bool (*parse)(const char *text, struct record *record);
+	void (*finish)(struct record *record, u32 found);
+};
+
+/* The kernel pads a task's name to this width; the name itself is shorter. */
+#define COMM_WIDTH	16
+
+#endif

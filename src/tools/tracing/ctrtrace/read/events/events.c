@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "read/events/counters.h"
+#include "read/events/events.h"
+#include "read/events/mali.h"
+#include "read/events/sched.h"
+
+/* The most frequent comes first. */
+const struct event_type * const event_types[] = {
+	&slice_event,
+	&config_event,
+	&marker_event,
+	&mali_timeline_event,
+	&mali_hw_counter_event,
+	&mali_sw_counter_event,
+	&fork_event,
+	NULL
+};
+
+const struct event_type *event_type_find(struct text name)
+{
+	const struct event_type * const *type = event_types;
+
+	while (*type && !text_equal(name, (*type)->name))
+		type++;
+	return *type;
+}

@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "base/scan.h"
+#include "read/events/events.h"
+#include "read/events/parse.h"
+
+static bool take_s64(const char **p, u64 *value)
+{
+	bool negative = take(p, "-");
+
+	if (!take_u64(p, value))
+		return false;
+	if (negative)
+		*value = -*value;
+	return true;
+}
+
+static bool take_text(const char **p, size_t len, struct text *text)
+{
+	*text = (struct text){ *p, len };
+	*p += len;
+	return true;
+}
+
+static bool take_value(const char **p, const char *end, enum value_type type, void *member)
+{
+	switch (type) {
+	case VALUE_INT:
+		return take_int(p, member);
+	case VALUE_U32:
+		return take_u32(p, member);
+	case VALUE_HEX:
+		return take_hex(p, member);
+	case VALUE_U64:
+		return take_u64(p, member);
+	case VALUE_S64:
+		return take_s64(p, member);
+	case VALUE_BOOL:
+		*(bool *)member = **p != '0';
+		return true;
+	case VALUE_WORD:
+		return take_text(p, strcspn(*p, " "), member);
+	case VALUE_REST:
+		return take_text(p, end - *p, member);
+	default:
+		return true;
+	}
+}
+
+/* Labels are short, so a loop is quicker than strlen() and memcmp(). */
+static bool take_label(const char **p, const struct event_field *field)
+{
+	const char *s = *p;
+
+	for (const char *label = field->label; *label; label++)
+		if (*s++ != *label)
+			return (field->flags & LABEL_LATER) && take_through(p, field->label);
+	*p = s;
+	return true;
+}
+
+static bool parse_fields(const struct event_type *type, const char *p, const char *end,
+			 struct record *record)
+{
+	int nr;
+
+	for (nr = 0; nr < type->nr_fields && type->fields[nr].label; nr++) {
+		const struct event_field *field = &type->fields[nr];
+
+		if (!take_label(&p, field)) {
+			if ((field->flags & LABEL_OPTIONAL) && (!*p || *p == ' '))
+				break;
+			return false;
+		}
+		if (!take_value(&p, end, field->type, (char *)record + field->offset))
+			return false;
+	}
+	if (type->finish)
+		type->finish(record, (1ULL << nr) - 1);
+	/* A configuration is of no task, so its line's prefix may lack one. */
+	return record->cpu < MAX_CPUS && (record->pid >= 0 || record->type == RECORD_CONFIG);
+}
+
+/* Takes "NAME:". The colon's place rules out most names at once. */
+static const struct event_type *take_event_name(const char **p)
+{
+	for (const struct event_type * const *type = event_types; *type; type++) {
+		struct text name = (*type)->name;
+
+		if ((*p)[name.len] == ':' && !memcmp(*p, name.s, name.len)) {
+			*p += name.len + 1;
+			return *type;
+		}
+	}
+	return NULL;
+}
+
+enum parsed parse_event(struct text event, struct record *record)
+{
+	const char *p = event.s;
+	const struct event_type *type = take_event_name(&p);
+
+	if (!type || !type->fields[0].label)
+		return NOT_OURS;
+
+	skip_spaces(&p);
+	record->type = type->record;
+	if (type->parse ? type->parse(p, record) :
+			  parse_fields(type, p, event.s + event.len, record))
+		return PARSED;
+	if (type->shares_name && !strstr(event.s, type->fields[type->key].label))
+		return NOT_OURS;
+	return DAMAGED;
+}
+
+bool take_event_system(const char **p)
+{
+	for (const struct event_type * const *type = event_types; *type; type++) {
+		const char *s = *p;
+
+		if (take(&s, (*type)->system) && take(&s, ":")) {
+			*p = s;
+			return true;
+		}
+	}
+	return false;
+}

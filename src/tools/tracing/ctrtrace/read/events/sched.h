@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The scheduler's own events. */
+#ifndef CTRTRACE_READ_EVENTS_SCHED_H
+#define CTRTRACE_READ_EVENTS_SCHED_H
+
+#include "read/events/event.h"
+
+extern const struct event_type fork_event;
+
+#endif

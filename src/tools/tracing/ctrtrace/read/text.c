@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <strings.h>
+
+#include "base/scan.h"
+#include "read/events/event.h"
+#include "read/events/parse.h"
+#include "read/instances.h"
+#include "read/prefix.h"
+#include "read/text.h"
+
+/**
+ * struct reader - the state between lines
+ * @trace: where records go
+ * @lines: where lines come from
+ * @html: this is a page that atrace or systrace wrote
+ * @comm: the start of a task's name that holds a newline
+ * @comm_len: its length
+ * @instances: which of them is read
+ * @next_buffer: the instance of the next record, if a line of loss took its name
+ * @present: the slots of the last slice
+ * @nr_damaged: lines that name one of our events and make no sense
+ * @first_damaged: the number of the first
+ */
+struct reader {
+	struct trace *trace;
+	struct lines *lines;
+	bool html;
+	char comm[COMM_WIDTH];
+	size_t comm_len;
+	struct instances instances;
+	const struct text *next_buffer;
+	u32 present;
+	u64 nr_damaged;
+	u64 first_damaged;
+};
+
+static void note_damage(struct reader *reader)
+{
+	if (!reader->nr_damaged++)
+		reader->first_damaged = reader->lines->number;
+}
+
+/* "CPU:1 [LOST 5 EVENTS]" from the kernel, "CPU:1 [5 EVENTS DROPPED]" from trace-cmd. */
+static bool parse_dropped(const char *p, struct record *record)
+{
+	bool kernel;
+
+	if (!take_through(&p, "CPU:") || !take_int(&p, &record->cpu) || !take(&p, " ["))
+		return false;
+	kernel = take(&p, "LOST ");
+	record->loss.uncounted = !take_u64(&p, &record->loss.count);
+	skip_spaces(&p);
+	return kernel ? take(&p, "EVENTS]") : take(&p, "EVENTS DROPPED]");
+}
+
+static bool parse_wrapped(const char *p, struct record *record)
+{
+	u64 kept, written;
+
+	record->loss.wrapped = true;
+	if (take(&p, "##### CPU "))
+		return take_int(&p, &record->cpu) && take(&p, " buffer started");
+
+	if (!take(&p, "# entries-in-buffer/entries-written: ") || !take_u64(&p, &kept) ||
+	    !take(&p, "/") || !take_u64(&p, &written))
+		return false;
+	record->loss.count = written - kept;
+	return written > kept;
+}
+
+/* trace-cmd puts "NAME: " before its line of loss, and none before the record that follows. */
+static void put_dropped(struct reader *reader, const char *line, const struct record *record)
+{
+	struct text name = { line, strstr(line, "CPU:") - line };
+
+	while (name.len && line[name.len - 1] == ' ')
+		name.len--;
+	name.len = name.len && line[name.len - 1] == ':' ? name.len - 1 : 0;
+
+	reader->next_buffer = name.len ? map_intern(&reader->trace->names, name) : NULL;
+	instances_put_loss(&reader->instances, reader->trace, name, record);
+}
+
+static void read_loss(struct reader *reader, const char *line)
+{
+	struct record record = { .type = RECORD_LOSS };
+
+	if (!(*line == '#' ? parse_wrapped(line, &record) : parse_dropped(line, &record)) ||
+	    record.cpu >= MAX_CPUS)
+		return;
+
+	if (!record.loss.wrapped && strstr(line, "DROPPED]"))
+		put_dropped(reader, line, &record);
+	else
+		trace_put(reader->trace, &record);
+}
+
+/* What "perf script --show-lost-events" prints. */
+static void read_perf_loss(struct reader *reader, const struct prefix *prefix)
+{
+	struct record record = { .type = RECORD_LOSS, .cpu = prefix->cpu, .time = prefix->time };
+	const char *p = prefix->event;
+
+	if (take(&p, "PERF_RECORD_LOST lost ") && take_u64(&p, &record.loss.count))
+		trace_put(reader->trace, &record);
+}
+
+/* A padded name begins with a space, and a newline in it ends the line early. */
+static void keep_comm_start(struct reader *reader, struct text line)
+{
+	if (reader->comm_len + line.len >= COMM_WIDTH || (!reader->comm_len && *line.s != ' ')) {
+		reader->comm_len = 0;
+		return;
+	}
+	memcpy(reader->comm + reader->comm_len, line.s, line.len);
+	reader->comm_len += line.len;
+	reader->comm[reader->comm_len++] = '\n';
+}
+
+static struct text whole_comm(struct reader *reader, struct text comm)
+{
+	if (reader->comm_len && comm.s && reader->comm_len + comm.len == COMM_WIDTH) {
+		memcpy(reader->comm + reader->comm_len, comm.s, comm.len);
+		comm = (struct text){ reader->comm, COMM_WIDTH };
+	}
+	reader->comm_len = 0;
+
+	while (comm.len && *comm.s == ' ')
+		comm = text_after(comm, 1);
+	return text_is(comm, "<...>") ? (struct text){} : comm;
+}
+
+static void read_unprefixed_line(struct reader *reader, struct text line)
+{
+	const char *p = line.s;
+
+	keep_comm_start(reader, line);
+	skip_spaces(&p);
+	if (!strncasecmp(p, "<!DOCTYPE html", 14) || !strncasecmp(p, "<html", 5))
+		reader->html = true;
+	else if (strstr(p, "sched_switch_with_ctrs: ") && strstr(p, "_pid="))
+		note_damage(reader);
+	else
+		read_loss(reader, p);
+}
+
+/* Old pages hold the trace in a string, and end each of its lines with \n\. */
+static struct text strip_html(struct text line)
+{
+	static const char * const endings[] = { "</script>", "\\n\\", "\\n\";" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
+		size_t len = strlen(endings[i]);
+
+		if (line.len >= len && text_is(text_after(line, line.len - len), endings[i])) {
+			line.len -= len;
+			((char *)line.s)[line.len] = '\0';
+			break;
+		}
+	}
+	return line;
+}
+
+/* Of a line with no end, only a last count of 0 is sure to have all its digits. */
+static bool is_surely_whole(const struct reader *reader, struct text line,
+			    const struct record *record)
+{
+	return record->type == RECORD_SLICE && record->slice.present == reader->present &&
+	       line.s[line.len - 1] == '0' && !is_digit(line.s[line.len - 2]);
+}
+
+static void put_record(struct reader *reader, const struct prefix *prefix,
+		       const struct record *record)
+{
+	if (!instances_admit(&reader->instances, reader->trace, prefix->buffer))
+		return;
+	if (record->type == RECORD_SLICE)
+		reader->present = record->slice.present;
+	reader->trace->in_ticks |= prefix->in_ticks;
+	trace_put(reader->trace, record);
+}
+
+static enum parsed parse_record(struct reader *reader, struct text line,
+				const struct prefix *prefix, struct record *record)
+{
+	record->cpu = prefix->cpu;
+	record->time = prefix->time;
+	record->pid = prefix->pid;
+	record->tgid = prefix->tgid > 0 ? prefix->tgid : 0;
+	record->comm = whole_comm(reader, prefix->comm);
+	record->text = (struct text){};
+	return parse_event(text_after(line, prefix->event - line.s), record);
+}
+
+static void read_line(struct reader *reader, struct text line)
+{
+	struct prefix prefix;
+	struct record record;
+	bool has_prefix = parse_prefix(line, &prefix);
+	enum parsed parsed = has_prefix ? parse_record(reader, line, &prefix, &record) : NOT_OURS;
+
+	if (has_prefix && reader->next_buffer) {
+		prefix.buffer = *reader->next_buffer;
+		reader->next_buffer = NULL;
+	}
+
+	if (reader->lines->cut && !(parsed == PARSED && is_surely_whole(reader, line, &record))) {
+		if (line.len && !text_begins(line, "</"))
+			trace_warn(reader->trace, "the last line is cut short, and was left out");
+	} else if (parsed == PARSED) {
+		put_record(reader, &prefix, &record);
+	} else if (parsed == DAMAGED) {
+		note_damage(reader);
+	} else if (has_prefix) {
+		read_perf_loss(reader, &prefix);
+	} else {
+		read_unprefixed_line(reader, line);
+	}
+}
+
+static void warn_of_lines(const struct reader *reader)
+{
+	u64 nr_long = reader->lines->nr_long, nr_foreign = reader->instances.nr_left_out;
+
+	if (nr_long)
+		trace_warn(reader->trace, "passed over %llu line%s longer than 1 MiB",
+			   nr_long, plural(nr_long));
+	if (reader->nr_damaged)
+		trace_warn(reader->trace,
+			   "left out %llu record%s, damaged or in an unknown form; see line %llu",
+			   reader->nr_damaged, plural(reader->nr_damaged), reader->first_damaged);
+	if (nr_foreign)
+		trace_warn(reader->trace, "left out %llu record%s of other trace instances",
+			   nr_foreign, plural(nr_foreign));
+}
+
+void read_text(struct trace *trace, struct lines *lines)
+{
+	struct reader reader = { .trace = trace, .lines = lines };
+	struct text line;
+
+	while (lines_next(lines, &line))
+		read_line(&reader, reader.html ? strip_html(line) : line);
+	instances_end(&reader.instances, trace);
+	warn_of_lines(&reader);
+}

@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdint.h>
+
+#include "base/alloc.h"
+#include "model/jobs.h"
+#include "view/by-gpu.h"
+#include "view/counts.h"
+
+/* What one process asked of the GPUs. */
+struct client {
+	struct counts counts;
+	const struct text *comm;
+	u64 tgid;
+	u64 nr_jobs;
+	u64 nr_failed;
+	u64 nr_waits;
+	u64 wait_ns;
+	u64 core_ns;		/* the sum over all cores */
+	u64 busy_ns;		/* the time in which any core worked for it */
+};
+
+/* A core's latest run. It counts only once it ends, since its stop may be missing. */
+struct core {
+	const struct client *client;
+	u64 begin;
+	u64 busy_before;	/* the part of the client's busy_ns that is before begin */
+};
+
+struct gpu_view {
+	struct jobs jobs;
+	struct columns columns;
+	struct map clients;
+	struct map cores;
+};
+
+static struct gpu_view *to_view(struct jobs *jobs)
+{
+	return container_of(jobs, struct gpu_view, jobs);
+}
+
+static struct client *client_of(struct jobs *jobs, const struct job *job)
+{
+	struct client *client = map_get(&to_view(jobs)->clients, job->tgid, 0, sizeof(*client));
+
+	client->tgid = job->tgid;
+	client->comm = job->comm;
+	return client;
+}
+
+static struct core *core_of(struct jobs *jobs, const struct run *run)
+{
+	return map_get(&to_view(jobs)->cores, (uintptr_t)run->job.gpu, run->channel,
+		       sizeof(struct core));
+}
+
+static void on_begin(struct jobs *jobs, const struct run *run)
+{
+	struct client *client = client_of(jobs, &run->job);
+
+	*core_of(jobs, run) = (struct core){ client, run->begin, client->busy_ns };
+	client->nr_jobs += run->first;
+	client->nr_waits += run->waited;
+	client->wait_ns += run->waited ? run->wait : 0;
+}
+
+static void on_end(struct jobs *jobs, const struct run *run, bool whole)
+{
+	struct client *client = client_of(jobs, &run->job);
+	const struct map *cores = &to_view(jobs)->cores;
+	u64 busy_before = core_of(jobs, run)->busy_before;
+
+	if (!whole)
+		return;
+
+	client->nr_failed += run->failed;
+	client->core_ns += run->end - run->begin;
+	client->busy_ns = busy_before + run->end - run->begin;
+	for (size_t i = 0; i < cores->nr; i++) {
+		struct core *other = cores->entries[i].value;
+
+		if (other->client == client && other->begin > run->begin)
+			other->busy_before = busy_before + other->begin - run->begin;
+	}
+}
+
+static void on_count(struct jobs *jobs, const struct job *job, const char *name,
+		     const struct record *record)
+{
+	struct columns *columns = &to_view(jobs)->columns;
+	struct counts *counts = &client_of(jobs, job)->counts;
+	int column = columns_get(columns, text_of(name), 0);
+
+	if (column < 0) {
+		trace_warn(jobs->trace, "the GPU has over %d different counters; later ones are left out",
+			   MAX_COLUMNS);
+		return;
+	}
+	columns->proven |= BIT(column);
+	counts->counted |= BIT(column);
+	counts->value[column] += record->gpu.value;
+}
+
+static struct cell get_comm(const struct field *field, const void *row)
+{
+	return text_cell(*((const struct client *)row)->comm);
+}
+
+static struct cell get_wait(const struct field *field, const void *row)
+{
+	const struct client *client = row;
+	struct cell cell = {};
+
+	if (client->nr_waits) {
+		cell = number_cell(client->wait_ns);
+		cell.partial = client->nr_waits < client->nr_jobs;
+	}
+	return cell;
+}
+
+#define MEMBER(name)	.get = get_member, .index = offsetof(struct client, name)
+
+static const struct field fields[] = {
+	{ .key = "tgid", .flags = FIELD_KEY, MEMBER(tgid) },
+	{ .key = "comm", .flags = FIELD_KEY, .get = get_comm },
+	{ .key = "jobs", MEMBER(nr_jobs) },
+	{ .key = "failed", MEMBER(nr_failed) },
+	{ .key = "busy_ns", .title = "busy", .flags = FIELD_TIME, MEMBER(busy_ns) },
+	{ .key = "core_ns", .title = "cores", .flags = FIELD_TIME, MEMBER(core_ns) },
+	{ .key = "wait_ns", .title = "wait", .flags = FIELD_TIME, .get = get_wait },
+};
+
+static void tabulate(void *state, struct table *table)
+{
+	const struct gpu_view *view = state;
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		struct field field = fields[i];
+
+		if ((field.flags & FIELD_TIME) && view->jobs.trace->in_ticks)
+			field.get = get_nothing;
+		table_add_field(table, field);
+	}
+	table_add_counts(table, &view->columns, 0);
+	table->default_sort = "busy_ns";
+	for (size_t i = 0; i < view->clients.nr; i++)
+		rows_add(&table->rows, view->clients.entries[i].value);
+}
+
+static void *start(struct trace *trace, const struct view_options *options)
+{
+	struct gpu_view *view = zalloc(sizeof(*view));
+
+	view->jobs = (struct jobs){ .began = on_begin, .ended = on_end, .counted = on_count };
+	jobs_start(&view->jobs, trace);
+	return view;
+}
+
+const struct view gpu_view = {
+	.name = "gpu", .source = SOURCE_GPU, .start = start, .tabulate = tabulate,
+};

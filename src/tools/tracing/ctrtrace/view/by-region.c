@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdint.h>
+
+#include "base/alloc.h"
+#include "model/regions.h"
+#include "view/by-region.h"
+#include "view/counts.h"
+#include "view/histogram.h"
+
+/* All passes through the regions of one name, on any thread. */
+struct total {
+	struct counts counts;
+	const struct text *name;
+	u64 nr;
+	u64 wall_ns;
+	struct histogram *histograms;	/* by column */
+	int nr_histograms;
+};
+
+struct region_view {
+	struct regions regions;
+	struct map totals;
+	const char *sort;
+};
+
+static struct histogram *histogram_of(struct total *total, int column)
+{
+	while (total->nr_histograms <= column) {
+		total->histograms = grow(total->histograms, total->nr_histograms,
+					 sizeof(*total->histograms));
+		total->histograms[total->nr_histograms++] = (struct histogram){};
+	}
+	return &total->histograms[column];
+}
+
+static void add_region(struct regions *regions, const struct region *region)
+{
+	struct region_view *view = container_of(regions, struct region_view, regions);
+	struct total *total = map_get(&view->totals, (uintptr_t)region->name, 0, sizeof(*total));
+
+	total->name = region->name;
+	total->nr++;
+	total->wall_ns += region->end - region->begin;
+	counts_add(&total->counts, &region->counts);
+	for (u32 left = region->counts.counted & ~region->counts.missed; left;) {
+		int column = take_lowest_bit(&left);
+
+		histogram_add(histogram_of(total, column), region->counts.value[column]);
+	}
+}
+
+static struct cell get_name(const struct field *field, const void *row)
+{
+	return text_cell(*((const struct total *)row)->name);
+}
+
+static struct cell get_statistic(const struct field *field, const void *row)
+{
+	const struct total *total = row;
+	const struct histogram *histogram;
+	struct cell cell;
+
+	if (field->index >= (size_t)total->nr_histograms || !total->histograms[field->index].nr ||
+	    !(field->columns->proven & BIT(field->index)))
+		return (struct cell){};
+
+	histogram = &total->histograms[field->index];
+	cell = number_cell(!strcmp(field->group, "min") ? histogram->min :
+			   !strcmp(field->group, "max") ? histogram->max :
+			   histogram_median(histogram));
+	cell.partial = histogram->nr < total->nr;
+	return cell;
+}
+
+/* A table has room for the statistics of one column: the one that it is sorted by. */
+static int cost_column(const struct columns *columns, const char *sort)
+{
+	if (!sort)
+		return COLUMN_CYCLES;
+	if (!strcasecmp(sort, "time") || !strcasecmp(sort, "time/ms"))
+		return COLUMN_NS;
+	if (strchr(sort, '.'))
+		sort = strchr(sort, '.') + 1;
+	for (int i = 0; i < columns->nr; i++)
+		if (!strcasecmp(columns->at[i].name, sort))
+			return i;
+	return COLUMN_CYCLES;
+}
+
+static void add_statistics(struct table *table, const struct columns *columns, int cost)
+{
+	static const char * const groups[] = { "min", "median", "max" };
+
+	for (size_t group = 0; group < ARRAY_SIZE(groups); group++) {
+		for (int i = 0; i < columns->nr; i++) {
+			table_add_field(table, (struct field){
+				.group = groups[group], .key = columns->at[i].name,
+				.flags = i == cost ? 0 : FIELD_DETAIL,
+				.get = get_statistic, .columns = columns, .index = i,
+			});
+		}
+	}
+}
+
+static void tabulate(void *state, struct table *table)
+{
+	const struct region_view *view = state;
+	const struct trace *trace = view->regions.trace;
+
+	table_add_field(table, (struct field){
+		.key = "region", .flags = FIELD_KEY, .get = get_name,
+	});
+	table_add_field(table, (struct field){
+		.key = "count", .get = get_member, .index = offsetof(struct total, nr),
+	});
+	table_add_field(table, (struct field){
+		.key = "wall_ns", .title = "wall", .flags = FIELD_TIME,
+		.get = trace->in_ticks ? get_nothing : get_member,
+		.index = offsetof(struct total, wall_ns),
+	});
+	table_add_slices(table, &trace->columns);
+	add_statistics(table, &trace->columns, cost_column(&trace->columns, view->sort));
+
+	for (size_t i = 0; i < view->totals.nr; i++)
+		rows_add(&table->rows, view->totals.entries[i].value);
+}
+
+static void *start(struct trace *trace, const struct view_options *options)
+{
+	struct region_view *view = zalloc(sizeof(*view));
+
+	view->sort = options->sort;
+	view->regions.closed = add_region;
+	regions_start(&view->regions, trace);
+	return view;
+}
+
+const struct view region_view = {
+	.name = "region", .source = SOURCE_MARKERS, .start = start, .tabulate = tabulate,
+};

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdint.h>
+
+#include "base/alloc.h"
+#include "view/counts.h"
+#include "view/sums.h"
+
+enum grouping { BY_TASK, BY_PROCESS, BY_COMM, BY_CPU };
+
+struct sum {
+	struct counts counts;
+	const struct task *task;
+	const struct text *comm;
+	int tgid;
+	int part;		/* a CPU or a cluster */
+	const char *cluster;
+};
+
+struct sums {
+	struct listener listener;
+	struct trace *trace;
+	enum grouping by;
+	enum split split;
+	const struct clusters *clusters;
+	struct map sums;
+	struct map processes;
+};
+
+static int part_of(const struct sums *sums, int cpu)
+{
+	if (sums->split == SPLIT_CLUSTER)
+		return sums->clusters->of_cpu[cpu];
+	return sums->split == SPLIT_CPU ? cpu : 0;
+}
+
+/* Idle's key is 0 in every view, and no task's is. */
+static u64 key_of(const struct sums *sums, const struct task *task)
+{
+	if (sums->by == BY_CPU || !task->pid)
+		return !!task->pid;
+	/* Another process may have the pid later. */
+	if (sums->by == BY_PROCESS)
+		return (u64)task->tgid << 32 | task->pid;
+	return sums->by == BY_COMM ? (uintptr_t)task->comm : (u64)task->pid;
+}
+
+static void add_slice(struct listener *listener, const struct slice *slice)
+{
+	struct sums *sums = container_of(listener, struct sums, listener);
+	int part = part_of(sums, slice->cpu);
+	struct sum *sum = map_get(&sums->sums, key_of(sums, slice->task), part, sizeof(*sum));
+
+	sum->task = slice->task;
+	sum->comm = slice->task->comm;
+	sum->tgid = slice->task->tgid;
+	sum->part = part;
+	counts_add(&sum->counts, &slice->counts);
+}
+
+/* Done at the end, since a trace may give a task's process only late. */
+static void gather_processes(struct sums *sums)
+{
+	for (size_t i = 0; i < sums->sums.nr; i++) {
+		const struct sum *thread = sums->sums.entries[i].value;
+		const struct task *task = thread->task;
+		int tgid = thread->tgid ?: task->tgid ?: task->pid;
+		const struct task *leader = map_find(&sums->trace->tasks, tgid, 0);
+		struct sum *sum = map_get(&sums->processes, tgid, thread->part, sizeof(*sum));
+
+		if (task->pid && !task->tgid)
+			trace_warn(sums->trace,
+				   "the trace does not give every task's process, so such a task stands alone; record with options/record-tgid, or read trace.dat");
+		sum->task = task;
+		sum->comm = leader ? leader->comm : thread->comm;
+		sum->tgid = tgid;
+		sum->part = thread->part;
+		counts_add(&sum->counts, &thread->counts);
+	}
+}
+
+static struct cell get_pid(const struct field *field, const void *row)
+{
+	return number_cell(((const struct sum *)row)->task->pid);
+}
+
+static struct cell get_tgid(const struct field *field, const void *row)
+{
+	const struct task *task = ((const struct sum *)row)->task;
+
+	return task->tgid ? number_cell(task->tgid) : (struct cell){};
+}
+
+static struct cell get_process(const struct field *field, const void *row)
+{
+	return number_cell(((const struct sum *)row)->tgid);
+}
+
+static struct cell get_comm(const struct field *field, const void *row)
+{
+	return text_cell(*((const struct sum *)row)->comm);
+}
+
+static struct cell get_cpu(const struct field *field, const void *row)
+{
+	return number_cell(((const struct sum *)row)->part);
+}
+
+static struct cell get_cluster(const struct field *field, const void *row)
+{
+	return text_cell(text_of(((const struct sum *)row)->cluster));
+}
+
+static void add_key(struct table *table, const char *key, cell_fn get, unsigned int flags)
+{
+	table_add_field(table, (struct field){
+		.key = key, .get = get, .flags = FIELD_KEY | flags,
+	});
+}
+
+static void add_keys(const struct sums *sums, struct table *table)
+{
+	if (sums->by == BY_TASK) {
+		add_key(table, "pid", get_pid, 0);
+		add_key(table, "tgid", get_tgid, FIELD_DETAIL);
+	}
+	if (sums->by == BY_PROCESS)
+		add_key(table, "tgid", get_process, 0);
+	if (sums->by != BY_CPU)
+		add_key(table, "comm", get_comm, 0);
+	if (sums->split == SPLIT_CPU)
+		add_key(table, "cpu", get_cpu, 0);
+	if (sums->split == SPLIT_CLUSTER)
+		add_key(table, "cluster", get_cluster, 0);
+}
+
+static void tabulate(void *state, struct table *table)
+{
+	struct sums *sums = state;
+	const struct map *map = sums->by == BY_PROCESS ? &sums->processes : &sums->sums;
+
+	trace_unlisten(sums->trace, &sums->listener);
+	if (sums->by == BY_PROCESS)
+		gather_processes(sums);
+	add_keys(sums, table);
+	table_add_slices(table, &sums->trace->columns);
+	if (sums->by == BY_CPU)
+		table->default_sort = "cpu";
+
+	for (size_t i = 0; i < map->nr; i++) {
+		struct sum *sum = map->entries[i].value;
+
+		if (sums->split == SPLIT_CLUSTER)
+			sum->cluster = sum->part ? sums->clusters->name[sum->part - 1] : "other";
+		rows_add(map->entries[i].a ? &table->rows : &table->idle, sum);
+	}
+}
+
+static void *start(struct trace *trace, const struct view_options *options)
+{
+	struct sums *sums = zalloc(sizeof(*sums));
+	enum grouping by = options->by->variant;
+
+	sums->listener.slice = add_slice;
+	sums->trace = trace;
+	sums->by = by;
+	sums->split = by == BY_CPU ? SPLIT_CPU : options->split;
+	sums->clusters = &options->clusters;
+	trace_listen(trace, &sums->listener);
+	return sums;
+}
+
+static void free_sums(void *state)
+{
+	struct sums *sums = state;
+
+	map_clear(&sums->sums);
+	map_clear(&sums->processes);
+	release(sums);
+}
+
+const struct view task_view = {
+	.name = "task", .variant = BY_TASK, .source = SOURCE_SLICES, .splits = true,
+	.start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view process_view = {
+	.name = "process", .variant = BY_PROCESS, .source = SOURCE_SLICES, .splits = true,
+	.start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view comm_view = {
+	.name = "comm", .variant = BY_COMM, .source = SOURCE_SLICES, .splits = true,
+	.start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view cpu_view = {
+	.name = "cpu", .variant = BY_CPU, .source = SOURCE_SLICES,
+	.start = start, .tabulate = tabulate, .free = free_sums,
+};

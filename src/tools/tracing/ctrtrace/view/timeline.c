@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdio.h>
+
+#include "base/alloc.h"
+#include "model/regions.h"
+#include "view/gpu-tracks.h"
+#include "view/timeline.h"
+
+/* The kernel spreads a count over several records only if each gets this much. */
+#define SPREAD_COUNT	BIT(31)
+
+/* A slice's length and its record's time are read a moment apart. */
+#define CLOCK_SKEW_NS	20000
+
+struct cpu_track {
+	struct track track;
+	struct slice pending;
+	u64 drawn_until;
+	char ipc_name[24];
+	bool ipc_raised;
+};
+
+struct thread_track {
+	const struct task *task;
+	struct track track;
+};
+
+struct timeline {
+	struct listener listener;
+	struct regions regions;
+	struct trace *trace;
+	struct sink *sink;
+	struct map cpus;
+	struct map threads;
+};
+
+static struct cpu_track *get_cpu(struct timeline *timeline, int cpu)
+{
+	struct cpu_track *track = map_get(&timeline->cpus, cpu, 0, sizeof(*track));
+	char name[16];
+
+	if (!track->ipc_name[0]) {
+		snprintf(track->ipc_name, sizeof(track->ipc_name), "CPU %d IPC", cpu);
+		snprintf(name, sizeof(name), "CPU %d", cpu);
+		track->track = (struct track){ TRACK_CPU, 0, cpu };
+		timeline->sink->name_track(timeline->sink, track->track, text_of(name));
+	}
+	return track;
+}
+
+/* A thread stays in the process that it was first drawn in. */
+static struct track track_of_task(struct timeline *timeline, const struct task *task)
+{
+	struct thread_track *thread = map_get(&timeline->threads, task->pid, 0, sizeof(*thread));
+
+	if (!thread->task) {
+		thread->task = task;
+		thread->track = (struct track){ TRACK_THREAD, task->tgid ?: task->pid, task->pid };
+	}
+	return thread->track;
+}
+
+static void draw_with_counts(struct timeline *timeline, struct span span, const struct task *task,
+			     const struct counts *counts)
+{
+	const struct columns *columns = &timeline->trace->columns;
+	struct arg args[MAX_COLUMNS + 3];
+	double ipc;
+
+	args[span.nr_args++] = number_arg("pid", task->pid);
+	if (task->tgid)
+		args[span.nr_args++] = number_arg("tgid", task->tgid);
+	for (u32 left = counts_whole(counts, columns); left;) {
+		int column = take_lowest_bit(&left);
+
+		args[span.nr_args++] = number_arg(columns->at[column].name, counts->value[column]);
+	}
+	if (counts_ipc(counts, columns, &ipc))
+		args[span.nr_args++] = ratio_arg("ipc", ipc);
+	span.args = args;
+	timeline->sink->span(timeline->sink, &span);
+}
+
+static void draw_ipc(struct timeline *timeline, struct cpu_track *cpu, u64 time, double ipc)
+{
+	cpu->ipc_raised = ipc;
+	timeline->sink->counter(timeline->sink, cpu->track, time, ratio_arg(cpu->ipc_name, ipc));
+}
+
+/* Idle is the gap between slices, and a slice of unknown length has none. */
+static void draw_pending(struct timeline *timeline, struct cpu_track *cpu)
+{
+	const struct slice *slice = &cpu->pending;
+	u64 room = slice->end > cpu->drawn_until ? slice->end - cpu->drawn_until : 0;
+	u64 ns = slice->counts.value[COLUMN_NS] < room ? slice->counts.value[COLUMN_NS] : room;
+	double ipc;
+
+	/* What ran in between is not in the trace. */
+	if (cpu->ipc_raised && room - ns > CLOCK_SKEW_NS)
+		draw_ipc(timeline, cpu, cpu->drawn_until, 0);
+
+	if (slice->task->pid) {
+		struct span span = {
+			.track = cpu->track, .category = "slice", .name = *slice->task->comm,
+			.begin = slice->end - ns, .ns = ns,
+		};
+
+		draw_with_counts(timeline, span, slice->task, &slice->counts);
+	}
+	if (counts_ipc(&slice->counts, &timeline->trace->columns, &ipc))
+		draw_ipc(timeline, cpu, slice->end - ns, slice->task->pid ? ipc : 0);
+	else if (cpu->ipc_raised)
+		draw_ipc(timeline, cpu, slice->end - ns, 0);
+
+	cpu->drawn_until = slice->end;
+	cpu->pending = (struct slice){};
+}
+
+static bool is_spread(const struct slice *slice)
+{
+	for (u32 left = slice->checkpoint ? slice->counts.counted : 0; left;)
+		if (slice->counts.value[take_lowest_bit(&left)] >= SPREAD_COUNT)
+			return true;
+	return false;
+}
+
+static void on_slice(struct listener *listener, const struct slice *slice)
+{
+	struct timeline *timeline = container_of(listener, struct timeline, listener);
+	struct cpu_track *cpu = get_cpu(timeline, slice->cpu);
+
+	if (cpu->pending.task && cpu->pending.task != slice->task)
+		draw_pending(timeline, cpu);
+
+	cpu->pending.task = slice->task;
+	cpu->pending.end = slice->end;
+	counts_add(&cpu->pending.counts, &slice->counts);
+	if (!is_spread(slice))
+		draw_pending(timeline, cpu);
+}
+
+static void on_region(struct regions *regions, const struct region *region)
+{
+	struct timeline *timeline = container_of(regions, struct timeline, regions);
+	struct span span = {
+		.track = track_of_task(timeline, region->task), .category = "region",
+		.name = *region->name, .begin = region->begin, .ns = region->end - region->begin,
+	};
+
+	draw_with_counts(timeline, span, region->task, &region->counts);
+}
+
+static void on_instant(struct regions *regions, const struct marker *marker)
+{
+	struct timeline *timeline = container_of(regions, struct timeline, regions);
+	struct span instant = {
+		.track = track_of_task(timeline, marker->task), .category = "marker",
+		.name = marker->text, .begin = marker->time,
+	};
+
+	timeline->sink->instant(timeline->sink, &instant);
+}
+
+static void on_loss(struct listener *listener, const struct record *record)
+{
+	struct timeline *timeline = container_of(listener, struct timeline, listener);
+	struct span instant = {
+		.category = "loss", .name = text_of("records lost"),
+		.begin = record->time ?: trace_cpu(timeline->trace, record->cpu)->since,
+	};
+
+	if (!instant.begin)
+		return;
+	instant.track = get_cpu(timeline, record->cpu)->track;
+	timeline->sink->instant(timeline->sink, &instant);
+}
+
+/* Last, since a task's name may change. */
+static void name_threads(struct timeline *timeline)
+{
+	const struct map *tasks = &timeline->trace->tasks;
+	struct sink *sink = timeline->sink;
+
+	for (size_t i = 0; i < timeline->threads.nr; i++) {
+		const struct thread_track *thread = timeline->threads.entries[i].value;
+		const struct task *leader = map_find(tasks, thread->track.group, 0);
+
+		sink->name_group(sink, thread->track, *(leader ?: thread->task)->comm);
+		sink->name_track(sink, thread->track, *thread->task->comm);
+	}
+}
+
+static void on_end(struct listener *listener)
+{
+	struct timeline *timeline = container_of(listener, struct timeline, listener);
+
+	for (size_t i = 0; i < timeline->cpus.nr; i++) {
+		struct cpu_track *cpu = timeline->cpus.entries[i].value;
+
+		if (cpu->pending.task)
+			draw_pending(timeline, cpu);
+		if (cpu->ipc_raised)
+			draw_ipc(timeline, cpu, cpu->drawn_until, 0);
+	}
+	name_threads(timeline);
+	timeline->sink->end(timeline->sink, missing_records(&timeline->trace->missing),
+			    &timeline->trace->warnings);
+}
+
+void timeline_start(struct trace *trace, struct sink *sink)
+{
+	struct timeline *timeline = zalloc(sizeof(*timeline));
+
+	timeline->trace = trace;
+	timeline->sink = sink;
+	timeline->regions = (struct regions){ .closed = on_region, .instant = on_instant };
+	timeline->listener = (struct listener){ .slice = on_slice, .loss = on_loss, .end = on_end };
+
+	sink->name_group(sink, (struct track){ .kind = TRACK_CPU }, text_of("CPUs"));
+	regions_start(&timeline->regions, trace);
+	gpu_tracks_start(trace, sink);
+	trace_listen(trace, &timeline->listener);
+}

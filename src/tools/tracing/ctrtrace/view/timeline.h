@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Draws a trace's CPUs, threads and GPUs. Each span goes to the sink as soon as it is whole. */
+#ifndef CTRTRACE_VIEW_TIMELINE_H
+#define CTRTRACE_VIEW_TIMELINE_H
+
+#include "model/trace.h"
+#include "write/sink.h"
+
+/* Draws what @trace gets from now on, and ends @sink when that ends. */
+void timeline_start(struct trace *trace, struct sink *sink);
+
+#endif

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A view listens to a trace, and turns what it got into a table. */
+#ifndef CTRTRACE_VIEW_VIEW_H
+#define CTRTRACE_VIEW_VIEW_H
+
+#include <stdio.h>
+
+#include "model/clusters.h"
+#include "model/trace.h"
+#include "write/table.h"
+
+enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
+
+/* The second part of --by, which gives each row of a view once for each. */
+enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CLUSTER };
+
+/* What the user chose with --by, --cluster, --sort and --format. */
+struct view_options {
+	const struct view *by;
+	enum split split;
+	struct clusters clusters;
+	const char *sort;
+	enum format format;
+};
+
+/**
+ * struct view - one answer to --by
+ * @name: the answer
+ * @variant: tells apart the views that share their functions
+ * @source: what a trace must have for it
+ * @splits: it can keep CPUs or clusters apart
+ * @start: begins to listen to the trace; returns the state for the others
+ * @tabulate: gives its result, once
+ * @free: frees the state after that. Views that have it suit top: they stop
+ *	  listening once tabulated, and need nothing from before they started.
+ */
+struct view {
+	const char *name;
+	int variant;
+	enum source source;
+	bool splits;
+	void *(*start)(struct trace *trace, const struct view_options *options);
+	void (*tabulate)(void *state, struct table *table);
+	void (*free)(void *state);
+};
+
+void view_print(FILE *out, const struct table *table, const struct trace *trace,
+		enum format format);
+
+#endif

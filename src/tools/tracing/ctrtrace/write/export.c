@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "base/escape.h"
+#include "write/export.h"
+
+static void put_cell(FILE *out, struct cell cell, void (*put_text)(FILE *, struct text),
+		     const char *null)
+{
+	if (cell.type == CELL_NUMBER)
+		fprintf(out, "%llu", cell.number);
+	else if (cell.type == CELL_RATIO)
+		fprintf(out, "%.6f", cell.ratio);
+	else if (cell.type == CELL_TEXT)
+		put_text(out, cell.text);
+	else
+		fputs(null, out);
+}
+
+static void put_csv_rows(FILE *out, const struct table *table, const struct rows *rows)
+{
+	for (size_t row = 0; row < rows->nr; row++) {
+		bool partial = false;
+
+		for (size_t i = 0; i < table->nr_fields; i++) {
+			struct cell cell = table->fields[i].get(&table->fields[i], rows->at[row]);
+
+			put_cell(out, cell, put_csv, "");
+			putc(',', out);
+			partial |= cell.partial && table->fields[i].group;
+		}
+		fprintf(out, "%d,%d\n", partial, rows == &table->idle);
+	}
+}
+
+void print_csv(FILE *out, const struct table *table)
+{
+	for (size_t i = 0; i < table->nr_fields; i++) {
+		put_csv(out, text_of(table->fields[i].name));
+		putc(',', out);
+	}
+	fputs("partial,idle\n", out);
+	put_csv_rows(out, table, &table->rows);
+	put_csv_rows(out, table, &table->idle);
+}
+
+static bool same_group(const struct field *a, const struct field *b)
+{
+	return a->group && b->group && !strcmp(a->group, b->group);
+}
+
+static void put_json_fields(FILE *out, const struct table *table, const void *row)
+{
+	const struct field *first = table->fields, *last = first + table->nr_fields - 1;
+
+	for (const struct field *field = first; field <= last; field++) {
+		if (field->group && (field == first || !same_group(field - 1, field)))
+			fprintf(out, "\"%s\": {", field->group);
+		put_json(out, text_of(field->key));
+		fputs(": ", out);
+		put_cell(out, field->get(field, row), put_json, "null");
+		if (field->group && (field == last || !same_group(field, field + 1)))
+			putc('}', out);
+		fputs(", ", out);
+	}
+}
+
+static void put_json_partial(FILE *out, const struct table *table, const void *row)
+{
+	int nr = 0;
+
+	fputs("\"partial\": [", out);
+	for (size_t i = 0; i < table->nr_fields; i++) {
+		if (!table->fields[i].get(&table->fields[i], row).partial)
+			continue;
+		fputs(nr++ ? ", " : "", out);
+		put_json(out, text_of(table->fields[i].name));
+	}
+	putc(']', out);
+}
+
+static void put_json_rows(FILE *out, const struct table *table, const struct rows *rows)
+{
+	for (size_t i = 0; i < rows->nr; i++) {
+		fputs(i ? ",\n  {" : "\n  {", out);
+		put_json_fields(out, table, rows->at[i]);
+		put_json_partial(out, table, rows->at[i]);
+		putc('}', out);
+	}
+	fputs(rows->nr ? "\n " : "", out);
+}
+
+void print_json_warnings(FILE *out, u64 lost, const struct warnings *warnings)
+{
+	fprintf(out, "\"lost\": %llu, \"warnings\": [", lost);
+	for (size_t i = 0; i < warnings->nr; i++) {
+		fputs(i ? ", " : "", out);
+		put_json(out, text_of(warnings->at[i]));
+	}
+	putc(']', out);
+}
+
+void print_json(FILE *out, const struct table *table, u64 lost, const struct warnings *warnings)
+{
+	fputs("{\"rows\": [", out);
+	put_json_rows(out, table, &table->rows);
+	fputs("],\n \"idle\": [", out);
+	put_json_rows(out, table, &table->idle);
+	fputs("],\n ", out);
+	print_json_warnings(out, lost, warnings);
+	fputs("}\n", out);
+}

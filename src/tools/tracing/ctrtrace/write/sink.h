@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a timeline is drawn with, whatever the format of its file. */
+#ifndef CTRTRACE_WRITE_SINK_H
+#define CTRTRACE_WRITE_SINK_H
+
+#include "base/warnings.h"
+
+enum track_kind { TRACK_CPU, TRACK_THREAD, TRACK_GPU };
+
+/**
+ * struct track - one line of a timeline, and the group that it is shown in
+ * @kind: what it shows
+ * @group: 0 for the CPUs; a thread's process; or a GPU's number, from 0
+ * @id: the CPU, the thread, or the GPU's channel
+ */
+struct track {
+	enum track_kind kind;
+	int group;
+	int id;
+};
+
+enum arg_type { ARG_UNSIGNED, ARG_SIGNED, ARG_RATIO, ARG_STRING, ARG_TRUE };
+
+/* A named value. */
+struct arg {
+	const char *name;
+	enum arg_type type;
+	union {
+		u64 number;
+		double ratio;
+		const char *string;
+	};
+};
+
+/* What happened on a track. An instant has no @ns and no @args. */
+struct span {
+	struct track track;
+	const char *category;
+	struct text name;
+	u64 begin;
+	u64 ns;
+	const struct arg *args;
+	size_t nr_args;
+};
+
+/**
+ * struct sink - one format of timeline; it keeps nothing that it is passed
+ * @name_group: names the group of a track, before or after its use
+ * @name_track: names the track itself
+ * @span: draws a span; spans come roughly in the order of their ends
+ * @instant: draws an instant
+ * @counter: sets a counter of a track's group, from @time on
+ * @end: completes the file
+ */
+struct sink {
+	void (*name_group)(struct sink *sink, struct track track, struct text name);
+	void (*name_track)(struct sink *sink, struct track track, struct text name);
+	void (*span)(struct sink *sink, const struct span *span);
+	void (*instant)(struct sink *sink, const struct span *instant);
+	void (*counter)(struct sink *sink, struct track track, u64 time, struct arg value);
+	void (*end)(struct sink *sink, u64 lost, const struct warnings *warnings);
+};
+
+static inline struct arg number_arg(const char *name, u64 number)
+{
+	return (struct arg){ name, ARG_UNSIGNED, .number = number };
+}
+
+static inline struct arg ratio_arg(const char *name, double ratio)
+{
+	return (struct arg){ name, ARG_RATIO, .ratio = ratio };
+}
+
+#endif
