@@ -21,6 +21,10 @@ patched_tree_has_marks() {
 	done
 }
 
+tool_agrees() {
+	same "$("$("$lab/ctrtrace" host)" --version)" "ctrtrace $version"
+}
+
 only_earlier_releases_have_manifests() {
 	local manifest
 
@@ -30,5 +34,6 @@ only_earlier_releases_have_manifests() {
 }
 
 check 'each manual in a patched tree has the version' patched_tree_has_marks
+check 'ctrtrace --version gives it too' tool_agrees
 check 'only earlier releases have a manifest' only_earlier_releases_have_manifests
 finish
