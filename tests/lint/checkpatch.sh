@@ -8,7 +8,7 @@
 
 need perl git
 stock=$(KERNEL=$base_kernel "$lab/stock-tree")
-mapfile -t trace_headers < <(cd "$top/src" && grep -rl '^#include <trace/define_trace.h>' -- *)
+mapfile -t trace_headers < <(cd "$top/src" && grep -rl '^TRACE_EVENT(' -- *)
 
 # A tree without get_maintainer.pl, which checkpatch would run for a second or
 # more on each file, only to ask whether its subsystem is obsolete.

@@ -21,8 +21,8 @@ lint() {
 }
 
 planted_faults_are_found() {
-	lint "CFLAGS_perf_trace_error.o=-include $scratch/planted.h -Wno-error" \
-		arch/arm64/kernel/perf_trace_error.o KCFLAGS=-Werror >"$scratch/log" || true
+	lint "CFLAGS_error.o=-include $scratch/planted.h -Wno-error" \
+		drivers/perf/pmu_trace/error.o KCFLAGS=-Werror >"$scratch/log" || true
 	cat "$scratch/log"
 	grep -q 'planted.h.*Using plain integer as NULL' "$scratch/log"
 	grep -q 'planted.h.*unused-but-set-variable' "$scratch/log"

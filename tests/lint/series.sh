@@ -32,7 +32,7 @@ make_copy() {
 
 stale_patch_is_noticed() {
 	make_copy
-	echo '/* new */' >>"$project/src/arch/arm64/kernel/perf_trace_list.c"
+	echo '/* new */' >>"$project/src/drivers/perf/pmu_trace/list.c"
 	refuses 'make refresh' in_step "$project"
 }
 

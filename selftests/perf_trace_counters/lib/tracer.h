@@ -5,7 +5,7 @@
 
 #include "suite.h"
 
-#define DIRECT_PARAMETER	"/sys/module/perf_trace_counters/parameters/direct"
+#define DIRECT_PARAMETER	"/sys/module/pmu_trace/parameters/direct"
 #define OLD_ENABLE_FILE		DEBUGFS "/perf_debug_tp/enabled"
 #define OLD_MARKER_FILE		DEBUGFS "/msm_perf/trace_marker"
 

@@ -1,103 +1,138 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Performance counters as trace events: slices and their records.
+ * sched_switch_with_ctrs: a record for each time slice, as Qualcomm's kernels
+ * have it. This is one consumer of the core in drivers/perf/pmu_trace.
  *
  * A slice is what one task counted on one CPU, up to a context switch or a
- * checkpoint. Each starts from the very readings that ended the one before,
- * so a task's records add up to exactly what it counted.
+ * checkpoint. Each starts from the very reading that ended the one before, so
+ * a task's records add up to exactly what it counted.
  *
- *   "counters" file -> list of events -> pinned per-CPU perf counters
- *                                              |
- *        sched_switch, marker, flush -> close_slice() -> trace record
- *
- * perf owns the PMU. Nothing here stops, resets or programs it, which keeps
- * overflow, power-down, KVM and every other perf user working.
- *
- * A slice is closed once, ahead of the tracepoint. TP_fast_assign() could not
- * do that: it runs once for each consumer, and not at all for some records.
- *
- * See Documentation/trace/perf-trace-counters.rst for the user's view.
+ * The counters are read once, ahead of the tracepoint. TP_fast_assign() could
+ * not do that: it runs once for each recorder, and not at all for some records.
  */
 
-#include <linux/capability.h>
 #include <linux/math64.h>
 #include <linux/perf_event.h>
-#include <linux/sched/clock.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
 #include <linux/smp.h>
 #include <trace/events/sched.h>
 
-#include "perf_trace.h"
-
-/* Set at compile time, since trace_event= acts before any initcall. */
-#define trace_event_reg ptc_event_reg
 #define CREATE_TRACE_POINTS
 #include "perf_trace_counters.h"
-#undef trace_event_reg
 
 /* Bounds the time that one slice can keep interrupts off. */
 #define MAX_RECORDS_PER_SLICE	1024
 
-/* 32 bits last this long at 4 cycles, or 16 other events, in a nanosecond. */
-#define CYCLES_WRAP_NS		BIT_ULL(30)
-#define EVENTS_WRAP_NS		BIT_ULL(28)
+/* So that a wrapped buffer still says what its columns mean. */
+#define SLICES_PER_CFG		256
 
-/* No event comes a thousand times a nanosecond, so these fit one record. */
-#define SHORT_SLICE_NS		BIT_ULL(22)
+/**
+ * struct ptc_cpu - one CPU's open slice
+ * @reading:	where it began
+ * @plain_slices: how many more may be recorded with no further thought
+ * @started:	whether the core counts for us on this CPU
+ * @was_live:	whether any column was counting at @reading
+ * @base:	add to @reading for totals that carry on across hotplug
+ * @cfg_version: the version of the layout that was last announced
+ * @cfg_due_in:	slices until the next announcement, beyond @plain_slices
+ * @cfg_owed_to_perf: whether the tracepoint's users have yet to get it
+ *
+ * Only the CPU itself changes this, and with interrupts off.
+ */
+struct ptc_cpu {
+	struct pmu_trace_reading reading;
+	unsigned int plain_slices;
+	bool started;
+	bool was_live;
+	u64 base[PMU_TRACE_COLUMNS];
+	u32 cfg_version;
+	unsigned int cfg_due_in;
+	bool cfg_owed_to_perf;
+};
 
-DEFINE_PER_CPU_ALIGNED(struct ptc_cpu, ptc_cpus);
+static DEFINE_PER_CPU_ALIGNED(struct ptc_cpu, ptc_cpus);
 
-static void record_cfg(struct ptc_cpu *pc)
+/*
+ * A trace instance that has sched_switch_ctrs_cfg on. It may be paused or
+ * filter by pid, so each is offered the record until it takes one. That cannot
+ * go through the tracepoint, which would repeat it to all the others.
+ */
+struct cfg_instance {
+	struct list_head node;
+	struct trace_event_file *file;
+	bool __percpu *owed;
+};
+
+/* Changes under event_mutex, and is walked with interrupts off. */
+static LIST_HEAD(cfg_instances);
+
+#define for_each_cfg_instance(pos) \
+	list_for_each_entry_rcu(pos, &cfg_instances, node, irqs_disabled())
+
+/* Returns whether anybody is still owed the record. */
+static bool offer_cfg(struct ptc_cpu *pc)
 {
-	if (pc->list && trace_sched_switch_ctrs_cfg_enabled())
-		trace_sched_switch_ctrs_cfg(smp_processor_id(), &pc->cfg);
-	else
-		pc->cfg.due_in = PTC_CFG_PERIOD;
-}
+	const struct pmu_trace_layout *layout = pmu_trace_layout();
+	struct cfg_instance *instance;
+	int cpu = smp_processor_id();
+	bool taken = false, owed;
 
-static void read_through_perf(struct ptc_cpu *pc, u32 columns)
-{
-	unsigned int column;
-	u64 reading;
+	if (pc->cfg_owed_to_perf) {
+		trace_sched_switch_ctrs_cfg(cpu, layout, &taken);
+		pc->cfg_owed_to_perf = !taken && event_sched_switch_ctrs_cfg.perf_refcount;
+	}
+	owed = pc->cfg_owed_to_perf;
 
-	for (column = 0; column < PTC_COLUMNS; column++) {
-		if (!(columns & ptc_bit(column)))
+	for_each_cfg_instance(instance) {
+		if (!__this_cpu_read(*instance->owed))
 			continue;
 
-		if (!perf_event_read_local(pc->counters[column].event, &reading, NULL, NULL)) {
-			ptc_advance(pc, column, reading);
-			continue;
-		}
-
-		/* perf never puts back a pinned counter that it had to take off. */
-		pc->slice.count[column] = 0;
-		pc->cfg.live &= ~ptc_bit(column);
-		pc->direct &= ~ptc_bit(column);
-		pc->cfg.due_in = 0;
+		taken = false;
+		trace_event_raw_event_sched_switch_ctrs_cfg(instance->file, cpu, layout, &taken);
+		__this_cpu_write(*instance->owed, !taken);
+		owed |= !taken;
 	}
 
-	pc->slice.counted = pc->cfg.live;
+	return owed;
 }
 
-/* With no overflow interrupt, nobody sees a counter wrap between two reads. */
-static void drop_what_may_have_wrapped(struct ptc_slice *slice)
+static void owe_cfg_to_all(struct ptc_cpu *pc)
 {
-	unsigned int column;
+	struct cfg_instance *instance;
 
-	for (column = 0; column < PTC_COLUMNS; column++) {
-		if (slice->ns < (column == PTC_CYCLES ? CYCLES_WRAP_NS : EVENTS_WRAP_NS))
-			continue;
-
-		slice->count[column] = 0;
-		slice->counted &= ~ptc_bit(column);
-	}
+	pc->cfg_version = pmu_trace_layout()->version;
+	pc->cfg_due_in = SLICES_PER_CFG;
+	pc->cfg_owed_to_perf = true;
+	for_each_cfg_instance(instance)
+		__this_cpu_write(*instance->owed, true);
 }
 
-static u64 records_needed(const struct ptc_slice *slice)
+/* Makes the next slice go through record_any_slice(). */
+static void end_plain_slices(struct ptc_cpu *pc)
+{
+	pc->cfg_due_in += pc->plain_slices;
+	pc->plain_slices = 0;
+}
+
+/* Runs ahead of each slice's record, but for the plain ones that it allows. */
+static void keep_cfg_current(struct ptc_cpu *pc, bool recording)
+{
+	end_plain_slices(pc);
+	if (!pc->cfg_due_in || pc->cfg_version != pmu_trace_layout()->version)
+		owe_cfg_to_all(pc);
+	if (recording)
+		pc->cfg_due_in--;
+	if (!offer_cfg(pc))
+		swap(pc->plain_slices, pc->cfg_due_in);
+}
+
+static u64 records_needed(const struct pmu_trace_slice *slice)
 {
 	u64 largest = slice->ns;
 	unsigned int column;
 
-	for (column = 0; column < PTC_COLUMNS; column++)
+	for (column = 0; column < PMU_TRACE_COLUMNS; column++)
 		largest = max(largest, slice->count[column]);
 
 	return largest <= U32_MAX ? 1 : div_u64(largest - 1, U32_MAX) + 1;
@@ -111,21 +146,22 @@ static u64 take_share(u64 *rest, u32 shares)
 	return share;
 }
 
-/* All but the last of the records are checkpoints. */
-static noinline void record_in_parts(const struct ptc_slice *slice, u64 records,
-				     struct task_struct *prev, struct task_struct *next)
+/* Spreads @slice over as many records as 32 bits need. All but the last are checkpoints. */
+static void record_in_parts(const struct pmu_trace_slice *slice, struct task_struct *prev,
+			    struct task_struct *next)
 {
-	struct ptc_slice rest = *slice, part = *slice;
+	struct pmu_trace_slice rest = *slice, part = *slice;
+	u64 records = records_needed(slice);
 	unsigned int column;
 
 	if (records > MAX_RECORDS_PER_SLICE) {
-		rest = (struct ptc_slice){ .ns = min_t(u64, slice->ns, U32_MAX) };
+		rest = (struct pmu_trace_slice){ .ns = min_t(u64, slice->ns, U32_MAX) };
 		records = 1;
 	}
 
 	for (; records > 1; records--) {
 		part.ns = take_share(&rest.ns, records);
-		for (column = 0; column < PTC_COLUMNS; column++)
+		for (column = 0; column < PMU_TRACE_COLUMNS; column++)
 			part.count[column] = take_share(&rest.count[column], records);
 		trace_sched_switch_with_ctrs(prev, prev, &part);
 	}
@@ -133,156 +169,188 @@ static noinline void record_in_parts(const struct ptc_slice *slice, u64 records,
 	trace_sched_switch_with_ctrs(prev, next, &rest);
 }
 
-/* Takes over from close_slice(), which has read the columns in @done. */
-static noinline void finish_slice(struct ptc_cpu *pc, u32 done, struct task_struct *prev,
-				  struct task_struct *next)
+static noinline void record_any_slice(struct ptc_cpu *pc, struct task_struct *prev,
+				      struct task_struct *next)
 {
-	u32 was_live = pc->cfg.live;
-	u64 records;
+	bool recording;
 
-	if (pc->pmu && pc->list->policy == PTC_PASSIVE)
-		ptc_passive_read(pc);
-	else
-		read_through_perf(pc, was_live & ~done);
-
-	if (!pc->cfg.due_in)
-		record_cfg(pc);
-	if (!was_live && !pc->cfg.live)
+	if (!pc->started)
 		return;
-	if (pc->cfg.due_in)
-		pc->cfg.due_in--;
 
-	if (pc->pmu->pmu.capabilities & PERF_PMU_CAP_NO_INTERRUPT)
-		drop_what_may_have_wrapped(&pc->slice);
-
-	records = records_needed(&pc->slice);
-	if (records == 1)
-		trace_sched_switch_with_ctrs(prev, next, &pc->slice);
-	else
-		record_in_parts(&pc->slice, records, prev, next);
+	recording = pc->was_live || pmu_trace_layout()->live;
+	pc->was_live = pmu_trace_layout()->live;
+	keep_cfg_current(pc, recording);
+	if (recording)
+		record_in_parts(&pc->reading.slice, prev, next);
 }
 
-/*
- * Runs in every context switch, with interrupts off. Returns a slice for the
- * caller to record, or NULL if it was out of the ordinary and has been seen to.
- */
-static __always_inline struct ptc_slice *close_slice(struct task_struct *prev,
-						     struct task_struct *next)
+static __always_inline void close_slice(struct task_struct *prev, struct task_struct *next)
 {
-	u64 now = local_clock_noinstr();
 	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
-	u32 done;
 
-	pc->slice.ns = now - pc->slice_start;
-	pc->slice_start = now;
-	done = ptc_direct_read(pc);
-
-	if (unlikely(!done || done != pc->cfg.live || !pc->cfg.due_in ||
-		     pc->slice.ns >= SHORT_SLICE_NS)) {
-		finish_slice(pc, done, prev, next);
-		return NULL;
+	if (likely(pmu_trace_read(&pc->reading) && pc->plain_slices)) {
+		pc->plain_slices--;
+		trace_sched_switch_with_ctrs(prev, next, &pc->reading.slice);
+	} else {
+		record_any_slice(pc, prev, next);
 	}
-
-	pc->cfg.due_in--;
-	return &pc->slice;
 }
 
 static void ptc_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			     struct task_struct *next, unsigned int prev_state)
 {
-	struct ptc_slice *slice = close_slice(prev, next);
+	close_slice(prev, next);
+}
 
-	/*
-	 * All tracepoints share one read-side lock, which sched_switch holds for
-	 * us. Taking it again would cost as much as reading two counters.
-	 */
-	if (slice)
-		__traceiter_sched_switch_with_ctrs(NULL, prev, next, slice);
+/* Closes this CPU's slice, and lets the task run on. */
+static void checkpoint(void)
+{
+	close_slice(current, current);
+}
+
+/* A checkpoint, with interrupts off, that gives each column's running total. */
+void ptc_checkpoint(u64 *totals)
+{
+	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
+	unsigned int column;
+
+	checkpoint();
+	for (column = 0; column < PMU_TRACE_COLUMNS; column++)
+		totals[column] = pc->base[column] + (pc->started ? pc->reading.total[column] : 0);
 }
 
 /* The default priority runs between the two probes that set_event_pid adds. */
-int ptc_attach_probe(void)
+static int slices_enable(void)
 {
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		memset(per_cpu(ptc_cpus, cpu).base, 0, sizeof_field(struct ptc_cpu, base));
+
 	return register_trace_sched_switch(ptc_sched_switch, NULL);
 }
 
-void ptc_detach_probe(void)
+static void slices_disable(void)
 {
 	unregister_trace_sched_switch(ptc_sched_switch, NULL);
 }
 
-/* Closes this CPU's slice, and lets the task run on. */
-void ptc_checkpoint(void)
+/* The first slice begins here, so no other task's counts can be in it. */
+static void slices_start(void)
 {
-	struct ptc_slice *slice;
+	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
+	unsigned int column;
 
-	lockdep_assert_irqs_disabled();
-	slice = close_slice(current, current);
-	if (slice)
-		trace_sched_switch_with_ctrs(current, current, slice);
+	pmu_trace_read(&pc->reading);
+	for (column = 0; column < PMU_TRACE_COLUMNS; column++)
+		pc->base[column] -= pc->reading.total[column];
+	pc->started = true;
+	pc->was_live = pmu_trace_layout()->live;
+	owe_cfg_to_all(pc);
 }
 
-static void flush_this_cpu(void *unused)
+static void slices_stop(void)
 {
-	__this_cpu_write(ptc_cpus.cfg.due_in, 0);
-	ptc_checkpoint();
+	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
+	unsigned int column;
+
+	checkpoint();
+	for (column = 0; column < PMU_TRACE_COLUMNS; column++)
+		pc->base[column] += pc->reading.total[column];
+	pc->started = false;
+	pc->plain_slices = 0;
 }
 
-void ptc_flush(void)
-{
-	on_each_cpu(flush_this_cpu, NULL, true);
-}
-
-static void announce_this_cpu(void *unused)
+static void slices_flush(void)
 {
 	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
 
-	pc->cfg.due_in = 0;
-	record_cfg(pc);
+	pc->plain_slices = 0;
+	pc->cfg_due_in = 0;
+	checkpoint();
 }
 
-/* A new user of sched_switch_ctrs_cfg is owed a record from each CPU. */
-static void greet_cfg_user(enum trace_reg type, void *data)
+struct pmu_trace_consumer ptc_slices = {
+	.enable		= slices_enable,
+	.disable	= slices_disable,
+	.start		= slices_start,
+	.stop		= slices_stop,
+	.flush		= slices_flush,
+};
+
+static void offer_first_cfg(void *info)
 {
-	struct perf_event *event = data;
+	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
+	struct cfg_instance *instance = info;
 
-	/* trace_event= comes while interrupts are off, and no CPU is counting yet. */
-	if (type == TRACE_REG_REGISTER && !early_boot_irqs_disabled)
-		on_each_cpu(announce_this_cpu, NULL, true);
-
-	/* A perf event hears nothing until it is first scheduled in. */
-	if (type == TRACE_REG_PERF_ADD && !event->total_time_running)
-		__this_cpu_write(ptc_cpus.cfg.due_in, 0);
+	__this_cpu_write(*instance->owed, true);
+	if (pc->started && offer_cfg(pc))
+		end_plain_slices(pc);
 }
 
-/*
- * Every user of our events comes and goes through here, under event_mutex. A
- * tracepoint's regfunc would not do: it runs under tracepoints_mutex, and so
- * cannot attach a probe.
- */
-int ptc_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
+static int add_cfg_instance(struct trace_event_file *file)
 {
-	bool coming = type == TRACE_REG_REGISTER || type == TRACE_REG_PERF_REGISTER;
-	bool going = type == TRACE_REG_UNREGISTER || type == TRACE_REG_PERF_UNREGISTER;
-	int err = coming ? ptc_get() : 0;
+	struct cfg_instance *instance = kzalloc_obj(*instance);
+	int err;
 
-	if (err)
+	if (!instance)
+		return -ENOMEM;
+
+	instance->file = file;
+	instance->owed = alloc_percpu(bool);
+	err = instance->owed ? pmu_trace_get(&ptc_slices) : -ENOMEM;
+	if (err) {
+		free_percpu(instance->owed);
+		kfree(instance);
 		return err;
+	}
 
-	err = trace_event_reg(call, type, data);
-	if (going || (coming && err))
-		ptc_put();
-	if (!err && call == &event_sched_switch_ctrs_cfg)
-		greet_cfg_user(type, data);
-
-	return err;
+	list_add_tail_rcu(&instance->node, &cfg_instances);
+	on_each_cpu(offer_first_cfg, instance, true);
+	return 0;
 }
 
-/*
- * perf lets anybody count a tracepoint's hits, which here would claim counters
- * on every CPU. An inherited event was checked when its parent was opened.
- */
-int ptc_perf_permission(struct perf_event *event)
+static void remove_cfg_instance(struct trace_event_file *file)
 {
-	return event->parent || perfmon_capable() ? 0 : -EPERM;
+	struct cfg_instance *instance;
+
+	list_for_each_entry(instance, &cfg_instances, node) {
+		if (instance->file != file)
+			continue;
+
+		list_del_rcu(&instance->node);
+		/* Whoever is walking the list has interrupts off. */
+		kick_all_cpus_sync();
+		free_percpu(instance->owed);
+		kfree(instance);
+		pmu_trace_put(&ptc_slices);
+		return;
+	}
+}
+
+/* A perf event hears nothing until it is first scheduled in. */
+static void add_cfg_perf_event(struct perf_event *event)
+{
+	struct ptc_cpu *pc = this_cpu_ptr(&ptc_cpus);
+
+	if (!event->total_time_running) {
+		pc->cfg_owed_to_perf = true;
+		end_plain_slices(pc);
+	}
+}
+
+static int consumer_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
+{
+	if (call == &event_sched_switch_ctrs_cfg) {
+		if (type == TRACE_REG_REGISTER)
+			return add_cfg_instance(data);
+		if (type == TRACE_REG_UNREGISTER) {
+			remove_cfg_instance(data);
+			return 0;
+		}
+		if (type == TRACE_REG_PERF_ADD)
+			add_cfg_perf_event(data);
+	}
+
+	return pmu_trace_event_reg(&ptc_slices, call, type, data);
 }

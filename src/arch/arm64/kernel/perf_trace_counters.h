@@ -5,10 +5,13 @@
 #if !defined(_PERF_TRACE_COUNTERS_H) || defined(TRACE_HEADER_MULTI_READ)
 #define _PERF_TRACE_COUNTERS_H
 
+#include <linux/perf/pmu_trace.h>
 #include <linux/sched.h>
 #include <linux/tracepoint.h>
 
-#include "perf_trace.h"
+extern struct pmu_trace_consumer ptc_slices;
+
+void ptc_checkpoint(u64 *totals);
 
 /*
  * The fields up to ctr5, and the text, are those that tools know from
@@ -18,7 +21,7 @@
 TRACE_EVENT(sched_switch_with_ctrs,
 
 	TP_PROTO(struct task_struct *prev, struct task_struct *next,
-		 const struct ptc_slice *slice),
+		 const struct pmu_trace_slice *slice),
 
 	TP_ARGS(prev, next, slice),
 
@@ -42,22 +45,25 @@ TRACE_EVENT(sched_switch_with_ctrs,
 	),
 
 	TP_fast_assign(
+		/* A copy cannot alias the record, so its words can move in pairs. */
+		const struct pmu_trace_slice copy = *slice;
+
 		__entry->old_pid	= prev->pid;
 		__entry->new_pid	= next->pid;
-		__entry->cctr		= slice->count[PTC_CYCLES];
-		__entry->ctr0		= slice->count[0];
-		__entry->ctr1		= slice->count[1];
-		__entry->ctr2		= slice->count[2];
-		__entry->ctr3		= slice->count[3];
-		__entry->ctr4		= slice->count[4];
-		__entry->ctr5		= slice->count[5];
+		__entry->cctr		= copy.count[PMU_TRACE_CYCLES];
+		__entry->ctr0		= copy.count[0];
+		__entry->ctr1		= copy.count[1];
+		__entry->ctr2		= copy.count[2];
+		__entry->ctr3		= copy.count[3];
+		__entry->ctr4		= copy.count[4];
+		__entry->ctr5		= copy.count[5];
 		__entry->prev_pid	= __entry->old_pid;
 		__entry->prev_tgid	= prev->tgid;
 		memcpy(__entry->prev_comm, prev->comm, TASK_COMM_LEN);
-		__entry->cyc		= slice->count[PTC_CYCLES];
-		__entry->inst		= slice->inst < 0 ? 0 : slice->count[slice->inst];
-		__entry->counted	= slice->counted;
-		__entry->ns		= slice->ns;
+		__entry->cyc		= copy.count[PMU_TRACE_CYCLES];
+		__entry->inst		= copy.inst < 0 ? 0 : slice->count[copy.inst];
+		__entry->counted	= copy.counted;
+		__entry->ns		= copy.ns;
 	),
 
 	TP_printk("prev_pid=%d, next_pid=%d, CCNTR: %u, CTR0: %u, CTR1: %u, CTR2: %u, CTR3: %u, CTR4: %u, CTR5: %u",
@@ -66,13 +72,13 @@ TRACE_EVENT(sched_switch_with_ctrs,
 		  __entry->ctr3, __entry->ctr4, __entry->ctr5)
 );
 
-TRACE_EVENT_PERF_PERM(sched_switch_with_ctrs, ptc_perf_permission(p_event));
+TRACE_EVENT_PERF_PERM(sched_switch_with_ctrs, pmu_trace_perf_permission(p_event));
 
 TRACE_EVENT(sched_switch_ctrs_cfg,
 
-	TP_PROTO(int cpu, struct ptc_cfg *cfg),
+	TP_PROTO(int cpu, const struct pmu_trace_layout *layout, bool *taken),
 
-	TP_ARGS(cpu, cfg),
+	TP_ARGS(cpu, layout, taken),
 
 	TP_STRUCT__entry(
 		__field(int,	cpu)
@@ -83,26 +89,26 @@ TRACE_EVENT(sched_switch_ctrs_cfg,
 		__field(u32,	ctr4)
 		__field(u32,	ctr5)
 		__field(u32,	counted)
-		__string(names,	cfg->names)
+		__string(names,	layout->names)
 	),
 
 	TP_fast_assign(
 		__entry->cpu		= cpu;
-		__entry->ctr0		= cfg->number[0];
-		__entry->ctr1		= cfg->number[1];
-		__entry->ctr2		= cfg->number[2];
-		__entry->ctr3		= cfg->number[3];
-		__entry->ctr4		= cfg->number[4];
-		__entry->ctr5		= cfg->number[5];
-		__entry->counted	= cfg->live;
+		__entry->ctr0		= layout->number[0];
+		__entry->ctr1		= layout->number[1];
+		__entry->ctr2		= layout->number[2];
+		__entry->ctr3		= layout->number[3];
+		__entry->ctr4		= layout->number[4];
+		__entry->ctr5		= layout->number[5];
+		__entry->counted	= layout->live;
 		__assign_str(names);
 
 		/*
-		 * The record stays due until it gets this far. Recorders enable
-		 * events before they turn tracing on, and set_event_pid drops
-		 * what is written while another task runs.
+		 * Recorders enable events before they turn tracing on, and
+		 * set_event_pid drops what is written while another task runs.
+		 * Nothing but getting this far tells that neither happened.
 		 */
-		cfg->due_in = PTC_CFG_PERIOD;
+		*taken = true;
 	),
 
 	TP_printk("cpu=%d CTR0=%u CTR1=%u CTR2=%u CTR3=%u CTR4=%u CTR5=%u counted=0x%x names=%s",
@@ -111,7 +117,7 @@ TRACE_EVENT(sched_switch_ctrs_cfg,
 		  __entry->counted, __get_str(names))
 );
 
-TRACE_EVENT_PERF_PERM(sched_switch_ctrs_cfg, ptc_perf_permission(p_event));
+TRACE_EVENT_PERF_PERM(sched_switch_ctrs_cfg, pmu_trace_perf_permission(p_event));
 
 #endif /* _PERF_TRACE_COUNTERS_H */
 
@@ -119,4 +125,4 @@ TRACE_EVENT_PERF_PERM(sched_switch_ctrs_cfg, ptc_perf_permission(p_event));
 #define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE perf_trace_counters
-#include <trace/define_trace.h>
+#include <trace/define_pmu_trace.h>

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Performance counters as trace events: the two debugfs files that scripts for
- * Qualcomm's kernels write to. They have no state of their own.
+ * The two debugfs files that scripts for Qualcomm's kernels write to. They have
+ * no state of their own.
  */
 
 #include <linux/debugfs.h>
 #include <linux/init.h>
 #include <linux/kernel.h>
+#include <linux/perf/pmu_trace.h>
 #include <linux/security.h>
-
-#include "perf_trace.h"
 
 #define SYSTEM	"perf_trace_counters"
 #define EVENT	"sched_switch_with_ctrs"
@@ -57,7 +56,7 @@ static int __init ptc_debugfs_init(void)
 	debugfs_create_file("enabled", 0640, debugfs_create_dir("perf_debug_tp", NULL),
 			    NULL, &enabled_fops);
 	debugfs_create_file("trace_marker", 0220, debugfs_create_dir("msm_perf", NULL),
-			    NULL, &ptc_marker_fops);
+			    NULL, &pmu_trace_marker_fops);
 	return 0;
 }
 late_initcall(ptc_debugfs_init);

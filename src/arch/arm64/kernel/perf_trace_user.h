@@ -5,15 +5,14 @@
 #if !defined(_PERF_TRACE_USER_H) || defined(TRACE_HEADER_MULTI_READ)
 #define _PERF_TRACE_USER_H
 
+#include <linux/perf/pmu_trace.h>
 #include <linux/tracepoint.h>
-
-#include "perf_trace.h"
 
 TRACE_EVENT(perf_trace_user,
 
-	TP_PROTO(const struct ptc_cpu *pc, const char *text),
+	TP_PROTO(const u64 *totals, const char *text),
 
-	TP_ARGS(pc, text),
+	TP_ARGS(totals, text),
 
 	TP_STRUCT__entry(
 		__field(u32,	cctr)
@@ -27,13 +26,13 @@ TRACE_EVENT(perf_trace_user,
 	),
 
 	TP_fast_assign(
-		__entry->cctr = ptc_total(pc, PTC_CYCLES);
-		__entry->ctr0 = ptc_total(pc, 0);
-		__entry->ctr1 = ptc_total(pc, 1);
-		__entry->ctr2 = ptc_total(pc, 2);
-		__entry->ctr3 = ptc_total(pc, 3);
-		__entry->ctr4 = ptc_total(pc, 4);
-		__entry->ctr5 = ptc_total(pc, 5);
+		__entry->cctr = totals[PMU_TRACE_CYCLES];
+		__entry->ctr0 = totals[0];
+		__entry->ctr1 = totals[1];
+		__entry->ctr2 = totals[2];
+		__entry->ctr3 = totals[3];
+		__entry->ctr4 = totals[4];
+		__entry->ctr5 = totals[5];
 		__assign_str(user_string);
 	),
 
@@ -43,7 +42,7 @@ TRACE_EVENT(perf_trace_user,
 		  __get_str(user_string))
 );
 
-TRACE_EVENT_PERF_PERM(perf_trace_user, ptc_perf_permission(p_event));
+TRACE_EVENT_PERF_PERM(perf_trace_user, pmu_trace_perf_permission(p_event));
 
 #endif /* _PERF_TRACE_USER_H */
 
@@ -51,4 +50,4 @@ TRACE_EVENT_PERF_PERM(perf_trace_user, ptc_perf_permission(p_event));
 #define TRACE_INCLUDE_PATH .
 #undef TRACE_INCLUDE_FILE
 #define TRACE_INCLUDE_FILE perf_trace_user
-#include <trace/define_trace.h>
+#include <trace/define_pmu_trace.h>

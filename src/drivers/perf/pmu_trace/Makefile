@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-$(CONFIG_PMU_TRACE) += pmu_trace.o
+
+pmu_trace-y := control.o error.o files.o list.o main.o pmu.o
+pmu_trace-y += claimed.o consumer.o cpu.o hotplug.o
+pmu_trace-y += status.o
+pmu_trace-y += marker.o
+pmu_trace-y += passive.o
+pmu_trace-y += direct.o
+pmu_trace-$(CONFIG_PERF_TRACE_COUNTERS) += old_param.o

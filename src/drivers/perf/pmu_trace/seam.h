@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the tracer takes from the kernel that no public header declares.
+ */
+#ifndef _PMU_TRACE_SEAM_H
+#define _PMU_TRACE_SEAM_H
+
+#include <linux/types.h>
+
+struct trace_array;
+
+/* From kernel/trace/trace.h. */
+void tracing_log_err(struct trace_array *tr, const char *loc, const char *cmd,
+		     const char **errs, u8 type, u16 pos);
+
+#endif /* _PMU_TRACE_SEAM_H */
