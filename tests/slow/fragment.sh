@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 # The fragment, merged as the README says onto defconfig and onto allnoconfig,
-# leaves our options on in every tree and on both architectures.
+# leaves our options on in every tree and on both architectures. The core's
+# fragment then turns Qualcomm's events off.
 
 # shellcheck source=../lib.sh
 . "$(dirname "$0")/../lib.sh"
@@ -37,6 +38,11 @@ merges() {
 	is_on EVENT_TRACING
 	same "$(gpu_drivers)" "$drivers"
 	[[ $1 == 5.10 || $arch-$3 != arm64-defconfig ]] || is_on DRM_MALI_TRACE
+
+	(cd "$objects" && "$tree/scripts/kconfig/merge_config.sh" -m .config "$top/kernel-config-core.fragment")
+	kconfig olddefconfig
+	is_on PMU_TRACE
+	refuses 'not on' is_on PERF_TRACE_COUNTERS
 }
 
 for kernel in 7.3 6.12 6.1 5.10; do

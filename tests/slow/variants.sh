@@ -16,7 +16,7 @@ objects() {
 		fi
 	} | {
 		if [ "$FLAVOR" = off ]; then
-			grep -vFf <(added_files "$top"/patches/*.patch | sed 's|.*/||; s/\.c$/.o/')
+			grep -vFf <(added_files "$top"/patches/*.patch | sed 's|.*/|/|; s/\.c$/.o/')
 		else
 			cat
 		fi
