@@ -22,7 +22,7 @@ in_step() {
 
 in_step_elsewhere() {
 	printf '[core]\n\tabbrev = 20\n\tautocrlf = true\n[diff]\n\tnoprefix\n' >"$scratch/.gitconfig"
-	HOME=$scratch PTC_CACHE=$cache TZ=Asia/Kathmandu COLUMNS=40 in_step "$top"
+	HOME=$scratch PTC_CACHE=$scratch/cache TZ=Asia/Kathmandu COLUMNS=40 in_step "$top"
 }
 
 make_copy() {
