@@ -9,12 +9,12 @@
 
 static bool is_asleep(const struct gpu *gpu)
 {
-	return !strcmp(read_file(DEVICE "/power/runtime_status", gpu->name), "suspended\n");
+	return !strcmp(read_line(text(DEVICE "/power/runtime_status", gpu->name)), "suspended");
 }
 
-static bool format_has(const model_t *self, const char *event, const char *text)
+static bool format_has(const model_t *self, const char *event, const char *field)
 {
-	return strstr(read_file("%s/events/mali/%s/format", self->trace.dir, event), text);
+	return strstr(read_file(text("%s/events/mali/%s/format", self->trace.dir, event)), field);
 }
 
 TEST_F(model, first_fields_are_arms)

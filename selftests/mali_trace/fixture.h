@@ -11,7 +11,6 @@
 #include <sys/sysinfo.h>
 
 #include "../kselftest_harness.h"
-#include "files.h"
 #include "gpu.h"
 #include "rules.h"
 
@@ -40,23 +39,22 @@ FIXTURE(model) {
 
 static inline long model_stat(const char *name)
 {
-	return atol(read_file("/sys/module/mali_model/parameters/%s", name));
+	return read_number(text("/sys/module/mali_model/parameters/%s", name));
 }
 
 static inline void set_clock(const struct gpu *gpu, int mhz)
 {
-	char hz[16];
+	char *devfreq = text("/sys/class/devfreq/%s", gpu->name);
 
-	snprintf(hz, sizeof(hz), "%d000000", mhz);
-	write_file("userspace", "/sys/class/devfreq/%s/governor", gpu->name);
-	write_file(hz, "/sys/class/devfreq/%s/userspace/set_freq", gpu->name);
+	write_file(text("%s/governor", devfreq), "userspace");
+	write_file(text("%s/userspace/set_freq", devfreq), text("%d000000", mhz));
 }
 
 static inline void choose_default_sources(void)
 {
-	write_file("0x1,0xa", "/sys/module/lima/parameters/gp_counters");
-	write_file("0x0,0x1f", "/sys/module/lima/parameters/pp_counters");
-	write_file("0x1,off", "/sys/module/lima/parameters/l2_counters");
+	write_file("/sys/module/lima/parameters/gp_counters", "0x1,0xa");
+	write_file("/sys/module/lima/parameters/pp_counters", "0x0,0x1f");
+	write_file("/sys/module/lima/parameters/l2_counters", "0x1,off");
 }
 
 FIXTURE_SETUP(model)

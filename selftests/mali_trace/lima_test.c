@@ -3,7 +3,7 @@
 #define DRIVER LIMA
 #include "fixture.h"
 
-#define PARAMETER	"/sys/module/lima/parameters/%s"
+#define PARAMETER(name)	text("/sys/module/lima/parameters/%s", name)
 /* lima's heap_init_nr_pages */
 #define FIRST_HEAP_PAGES 8
 
@@ -52,9 +52,9 @@ TEST_F(model, default_sources)
 	/* Other tests put the defaults back, so only a new module shows them. */
 	gpu_close(&self->gpu);
 	ASSERT_EQ(0, system("rmmod lima && modprobe lima"));
-	EXPECT_STREQ("0x1,0xa\n", read_file(PARAMETER, "gp_counters"));
-	EXPECT_STREQ("0x0,0x1f\n", read_file(PARAMETER, "pp_counters"));
-	EXPECT_STREQ("0x1,off\n", read_file(PARAMETER, "l2_counters"));
+	EXPECT_STREQ("0x1,0xa\n", read_file(PARAMETER("gp_counters")));
+	EXPECT_STREQ("0x0,0x1f\n", read_file(PARAMETER("pp_counters")));
+	EXPECT_STREQ("0x1,off\n", read_file(PARAMETER("l2_counters")));
 }
 
 TEST_F(model, each_pp_starts_stops_and_counts)
@@ -160,11 +160,11 @@ TEST_F(model, chosen_sources_are_counted)
 	const struct record *geometry, *fragment;
 	int nr_pp = self->gpu.nr_pp;
 
-	write_file("0x21,6\n", PARAMETER, "gp_counters");
-	write_file("off, 0x3d", PARAMETER, "pp_counters");
-	write_file("0x14,0x68", PARAMETER, "l2_counters");
-	EXPECT_STREQ("0x21,0x6\n", read_file(PARAMETER, "gp_counters"));
-	EXPECT_STREQ("off,0x3d\n", read_file(PARAMETER, "pp_counters"));
+	write_file(PARAMETER("gp_counters"), "0x21,6\n");
+	write_file(PARAMETER("pp_counters"), "off, 0x3d");
+	write_file(PARAMETER("l2_counters"), "0x14,0x68");
+	EXPECT_STREQ("0x21,0x6\n", read_file(PARAMETER("gp_counters")));
+	EXPECT_STREQ("off,0x3d\n", read_file(PARAMETER("pp_counters")));
 	gpu_run(&self->gpu, GPU_GEOMETRY, word);
 	gpu_run(&self->gpu, GPU_FRAGMENT, word);
 	settle(self);
@@ -207,11 +207,11 @@ TEST_F(model, bad_sources_are_refused)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		const char *before = read_file(PARAMETER, cases[i].name);
+		const char *before = read_file(PARAMETER(cases[i].name));
 
-		EXPECT_EQ(cases[i].error, try_write(cases[i].text, PARAMETER, cases[i].name))
+		EXPECT_EQ(cases[i].error, try_write(PARAMETER(cases[i].name), cases[i].text))
 			TH_LOG("for '%s' in %s", cases[i].text, cases[i].name);
-		EXPECT_STREQ(before, read_file(PARAMETER, cases[i].name));
+		EXPECT_STREQ(before, read_file(PARAMETER(cases[i].name)));
 	}
 }
 
@@ -227,8 +227,8 @@ TEST_F(model, sources_change_under_a_job)
 	uint32_t running = gpu_submit(&self->gpu, GPU_GEOMETRY, outer, NULL);
 
 	usleep(10000);
-	write_file("0x2,0x3", PARAMETER, "gp_counters");
-	write_file("0x2,off", PARAMETER, "l2_counters");
+	write_file(PARAMETER("gp_counters"), "0x2,0x3");
+	write_file(PARAMETER("l2_counters"), "0x2,off");
 	gpu_run(&self->gpu, GPU_FRAGMENT, inner);
 	gpu_wait(&self->gpu, running);
 	gpu_run(&self->gpu, GPU_GEOMETRY, inner);

@@ -6,8 +6,6 @@
 #include <glob.h>
 #include <unistd.h>
 
-#include "../kselftest.h"
-#include "files.h"
 #include "rules.h"
 
 #define SECONDS		2
@@ -27,16 +25,18 @@ static bool has_gpu(void)
 static void record_jobs(struct trace *trace)
 {
 	const char *why_not = trace_open(trace, BUFFER_KB);
+	char *tracing_on;
 
 	if (why_not)
 		ksft_exit_skip("%s\n", why_not);
 
 	/* All three events must begin and end at the same moment. */
-	write_file("0", "%s/tracing_on", trace->dir);
+	tracing_on = text("%s/tracing_on", trace->dir);
+	write_file(tracing_on, "0");
 	trace_enable(trace, "mali", true);
-	write_file("1", "%s/tracing_on", trace->dir);
+	write_file(tracing_on, "1");
 	sleep(SECONDS);
-	write_file("0", "%s/tracing_on", trace->dir);
+	write_file(tracing_on, "0");
 	trace_read(trace);
 	trace_close(trace);
 }
@@ -59,6 +59,7 @@ int main(void)
 	if (!has_gpu())
 		ksft_exit_skip("no GPU is bound to lima or panfrost\n");
 
+	undo_automatically();
 	record_jobs(&trace);
 	if (trace.overrun)
 		ksft_exit_skip("the GPU is too busy for a trace buffer of %s KiB\n", BUFFER_KB);

@@ -22,10 +22,10 @@ static void print_help(void)
 {
 	fputs("usage: mali_jobs [-n FRAMES] [-g US] [-f US] [-w WORK] [-x FATE]\n"
 	      "A frame is a geometry job and then a fragment job; each is waited for.\n"
-	      "  -n  the number of frames; 1 unless told\n"
-	      "  -g  the geometry job's microseconds, 2000 unless told; 0 for no such job\n"
-	      "  -f  the fragment job's, 4000 unless told; PP n takes n ms more\n"
-	      "  -w  0 to 255, which goes into the values of lima's counters; 1 unless told\n"
+	      "  -n  the number of frames; 1 by default\n"
+	      "  -g  the geometry job's microseconds, 2000 by default; 0 for no such job\n"
+	      "  -f  the fragment job's, 4000 by default; PP n takes n ms more\n"
+	      "  -w  0 to 255, which goes into the values of lima's counters; 1 by default\n"
 	      "  -x  for the last geometry job: finish, hang, fault, mmu-fault or grow-heap\n",
 	      stderr);
 	exit(2);

@@ -64,11 +64,11 @@ TEST_F(model, fdinfo_shares_the_cycle_counter)
 {
 	uint32_t last;
 
-	write_file("1", DEVICE "/profiling", self->gpu.name);
+	write_file(text(DEVICE "/profiling", self->gpu.name), "1");
 	gpu_submit(&self->gpu, GPU_GEOMETRY, JOB(0, 8000), NULL);
 	last = gpu_submit(&self->gpu, GPU_GEOMETRY, JOB(0, 3000), NULL);
 	gpu_wait(&self->gpu, last);
-	write_file("0", DEVICE "/profiling", self->gpu.name);
+	write_file(text(DEVICE "/profiling", self->gpu.name), "0");
 	settle(self);
 
 	expect_geometry(_metadata, self, job_number(self, 0), JOB(0, 8000));
@@ -144,7 +144,7 @@ TEST_F(model, purged_buffer_has_no_pages)
 	gpu_run(&self->gpu, GPU_GEOMETRY, JOB(0, 1000));
 	buffer = gpu_allocate(&self->gpu, 300 * getpagesize(), false);
 	gpu_give_up(&self->gpu, buffer);
-	write_file("2", "/proc/sys/vm/drop_caches");
+	write_file("/proc/sys/vm/drop_caches", "2");
 	settle(self);
 	EXPECT_STREQ("+300 -300", changes(self, SW_PAGES));
 

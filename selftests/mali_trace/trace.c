@@ -3,10 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "files.h"
 #include "trace.h"
 
 #define TIMELINE_TEXT \
@@ -18,42 +16,26 @@
 
 const char *trace_open(struct trace *trace, const char *buffer_kb)
 {
-	const char *tracefs = "/sys/kernel/tracing";
-	char events[64];
-
 	*trace = (struct trace){};
 	if (geteuid())
 		return "needs root";
-	if (access("/sys/kernel/tracing/events", F_OK))
-		tracefs = "/sys/kernel/debug/tracing";
-
-	snprintf(events, sizeof(events), "%s/events/mali", tracefs);
-	if (access(events, F_OK))
+	if (!exists(tracefs_file("events/mali")))
 		return "needs CONFIG_DRM_MALI_TRACE, and tracefs mounted";
 
-	snprintf(trace->dir, sizeof(trace->dir), "%s/instances/mali-%d", tracefs, getpid());
-	if (mkdir(trace->dir, 0700))
-		err(1, "cannot make %s", trace->dir);
-
-	/* On older kernels, a resize before any use leaves the top-level buffer tiny. */
-	write_file("0", "%s/events/enable", trace->dir);
-	write_file(buffer_kb, "%s/buffer_size_kb", trace->dir);
-	/* This is inherited, and without it a full buffer drops records unannounced. */
-	write_file("1", "%s/options/overwrite", trace->dir);
-	/* The default clock need not agree between CPUs. */
-	write_file("mono", "%s/trace_clock", trace->dir);
+	trace->dir = create_instance();
+	write_file(text("%s/buffer_size_kb", trace->dir), buffer_kb);
 	return NULL;
 }
 
 void trace_close(struct trace *trace)
 {
-	if (trace->dir[0] && rmdir(trace->dir))
-		err(1, "cannot remove %s", trace->dir);
+	if (!undo_changes())
+		die("%s remains", trace->dir);
 }
 
 void trace_enable(const struct trace *trace, const char *events, bool on)
 {
-	write_file(on ? "1" : "0", "%s/events/%s/enable", trace->dir, events);
+	write_file(text("%s/events/%s/enable", trace->dir, events), on ? "1" : "0");
 }
 
 static bool parse_job(struct record *record, const char *text)
@@ -115,7 +97,7 @@ void trace_read(struct trace *trace)
 	size_t lines = 1;
 	char *rest;
 
-	trace->text = read_file("%s/trace", trace->dir);
+	trace->text = read_file(text("%s/trace", trace->dir));
 	for (rest = trace->text; *rest; rest++)
 		lines += *rest == '\n';
 

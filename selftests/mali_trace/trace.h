@@ -3,7 +3,7 @@
 #ifndef MALI_TRACE_TRACE_H
 #define MALI_TRACE_TRACE_H
 
-#include <stdbool.h>
+#include "../trace_helpers/tracefs.h"
 
 enum record_kind { TIMELINE, HW_COUNTER, SW_COUNTER };
 
@@ -54,7 +54,7 @@ struct record {
 };
 
 struct trace {
-	char dir[64];
+	char *dir;
 	char *text;
 	struct record *records;
 	int nr_records;

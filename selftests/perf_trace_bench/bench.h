@@ -9,7 +9,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "../kselftest.h"
+#include "../trace_helpers/tracefs.h"
 
 /* Cycles and six columns. */
 #define MAX_COUNTERS	7
@@ -82,21 +82,13 @@ int relay_start(int tasks);
 int relay_run(int switches);
 void relay_stop(void);
 
-/* tracefs.c */
-int tracefs_open(const char *path, int flags, int *fd);
-int tracefs_read(const char *path, char *text, size_t size);
-int tracefs_write(const char *path, const char *text);
-int tracefs_change(const char *path, const char *text);
-void tracefs_undo_changes(void);
-const char *in_instance(const char *path);
-const char *in_cpu_buffer(const char *path);
-int instance_create(void);
-void instance_remove(void);
-
 /* ftrace.c */
 extern const struct recorder our_slices, our_markers, sched_switch, trace_marker;
 int write_markers(int count);
 long ftrace_stat(const char *name);
+int ftrace_pause(void);
+/* Returns 0 if @error is 0. */
+int file_trouble(const char *path, int error);
 
 /* counters.c */
 int open_event(struct perf_event_attr *attr, int leader);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The recorders that write to ftrace's ring buffer: ours, and ftrace's own. */
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,25 +14,66 @@
 static int marker_fd = -1;
 static long stale_entries;
 
+int file_trouble(const char *path, int error)
+{
+	if (!error)
+		return 0;
+	if (!exists(tracefs_file("events")))
+		return unavailable("tracefs is not mounted, or is closed to this user");
+	return unavailable("%s: %s", path, strerror(error));
+}
+
+static char *in_instance(const char *name)
+{
+	return tracefs_file(text("instances/perf_trace_bench-%d/%s", getpid(), name));
+}
+
+static char *in_cpu_buffer(const char *name)
+{
+	return in_instance(text("per_cpu/cpu%d/%s", settings.cpu, name));
+}
+
+/* For a file of our instance, which needs no restoring. */
+static int set(const char *path, const char *value)
+{
+	return file_trouble(path, try_write(path, value));
+}
+
+static int change_top_level(const char *name, const char *value)
+{
+	return file_trouble(name, try_change(tracefs_file(name), value));
+}
+
+static int open_marker(const char *path)
+{
+	marker_fd = open(path, O_WRONLY);
+	return marker_fd < 0 ? file_trouble(path, errno) : 0;
+}
+
 /* A line of our CPU's "stats", or -1. */
 long ftrace_stat(const char *name)
 {
-	char text[512], *rest = text, *line;
+	char *rest = try_read(in_cpu_buffer("stats")), *line;
 
-	if (tracefs_read(in_cpu_buffer("stats"), text, sizeof(text)))
-		return -1;
 	while ((line = strsep(&rest, "\n")))
 		if (!strcmp(strsep(&line, ":"), name) && line)
 			return atol(line);
 	return -1;
 }
 
+int ftrace_pause(void)
+{
+	return set(in_instance("tracing_on"), "0");
+}
+
 static long drain(void)
 {
 	long records = ftrace_stat("entries") - stale_entries;
+	int fd = open(in_cpu_buffer("trace"), O_WRONLY | O_TRUNC);
 
+	if (fd >= 0)
+		close(fd);
 	/* Emptying the buffer sleeps, and those switches are not the load's. */
-	tracefs_write(in_cpu_buffer("trace"), "");
 	stale_entries = ftrace_stat("entries");
 	return records;
 }
@@ -41,26 +83,20 @@ static void stop(void)
 	if (marker_fd >= 0)
 		close(marker_fd);
 	marker_fd = -1;
-	tracefs_undo_changes();
-	instance_remove();
+	undo_changes();
 }
 
 static int make_buffer(const struct row *row)
 {
-	char kilobytes[24];
-
-	snprintf(kilobytes, sizeof(kilobytes), "%zu", buffer_bytes() / 1024);
 	/* Only the top level has this option; a new instance takes it from there. */
-	return tracefs_change("options/record-cmd", row->no_record_cmd ? "0" : "1") ?:
-	       instance_create() ?: tracefs_write(in_cpu_buffer("buffer_size_kb"), kilobytes);
+	return change_top_level("options/record-cmd", row->no_record_cmd ? "0" : "1") ?:
+	       file_trouble("instances", try_create_instance(in_instance(""))) ?:
+	       set(in_cpu_buffer("buffer_size_kb"), text("%zu", buffer_bytes() / 1024));
 }
 
 static int enable_event(const char *event)
 {
-	char path[64];
-
-	snprintf(path, sizeof(path), "events/%s/enable", event);
-	return tracefs_change(in_instance(path), "1");
+	return set(in_instance(text("events/%s/enable", event)), "1");
 }
 
 /* Cycles come anyway; every other counter is a column of instructions. */
@@ -70,30 +106,23 @@ static int choose_columns(const struct row *row)
 
 	for (int i = 2; i < row->counters; i++)
 		strcat(list, ",instructions");
-	return tracefs_change(OURS "counters", list);
+	return change_top_level(OURS "counters", list);
 }
 
 static int check_counting(const struct row *row)
 {
-	int fd, cpu, counting = 0;
-	char line[256];
-	FILE *status;
+	char *rest = try_read(tracefs_file(OURS "status")), *line;
+	int cpu, counting = 0;
 
-	if (tracefs_open(OURS "status", O_RDONLY, &fd))
-		return UNAVAILABLE;
-	status = fdopen(fd, "r");
-	if (!status) {
-		close(fd);
-		return unavailable("status: %m");
-	}
-	while (fgets(line, sizeof(line), status)) {
+	if (!rest)
+		return file_trouble(OURS "status", errno);
+	while ((line = strsep(&rest, "\n"))) {
 		if (sscanf(line, "cpu=%d", &cpu) != 1 || cpu != settings.cpu)
 			continue;
 		counting += !!strstr(line, " state=counting");
 		if (strstr(line, " read=perf"))
 			remark("read through perf");
 	}
-	fclose(status);
 	if (counting != row->counters)
 		return unavailable("%d counters of %d are counting", counting, row->counters);
 	return 0;
@@ -108,7 +137,7 @@ static int start_our_slices(const struct row *row)
 static int start_our_markers(const struct row *row)
 {
 	return start_our_slices(row) ?: enable_event(OURS "perf_trace_user") ?:
-	       tracefs_open(OURS "marker", O_WRONLY, &marker_fd);
+	       open_marker(tracefs_file(OURS "marker"));
 }
 
 static int start_sched_switch(const struct row *row)
@@ -118,15 +147,15 @@ static int start_sched_switch(const struct row *row)
 
 static int start_trace_marker(const struct row *row)
 {
-	return make_buffer(row) ?: tracefs_open(in_instance("trace_marker"), O_WRONLY, &marker_fd);
+	return make_buffer(row) ?: open_marker(in_instance("trace_marker"));
 }
 
 int write_markers(int count)
 {
-	static const char text[] = "B|1234|draw_frame\n";
+	static const char marker[] = "B|1234|draw_frame\n";
 
 	while (count--)
-		if (write(marker_fd, text, strlen(text)) < 0)
+		if (write(marker_fd, marker, strlen(marker)) < 0)
 			return failed("cannot write a marker: %m");
 	return 0;
 }

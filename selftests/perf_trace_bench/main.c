@@ -25,7 +25,7 @@ sig_atomic_t stop_signal;
 static void exit_with_usage(FILE *out, int status)
 {
 	fputs("usage: perf_trace_bench [OPTION]... [ROW]...\n\n"
-	      "  -c, --cpu N       the CPU to run on; 0 unless told\n"
+	      "  -c, --cpu N       the CPU to run on; 0 by default\n"
 	      "  -n, --switches N  switches or writes in a round; 20000, or 2000 under -icount\n"
 	      "  -r, --rounds N    a figure is the median of N rounds; 9, or 3 under -icount\n"
 	      "  -h, --help\n\n"

@@ -161,7 +161,7 @@ static int weigh_slices(struct row *row)
 	row->recorder->drain();
 	if (relay_run(FEW_SWITCHES))
 		return FAILED;
-	if (tracefs_change(in_instance("tracing_on"), "0"))
+	if (ftrace_pause())
 		return UNAVAILABLE;
 
 	bytes = ftrace_stat("bytes");

@@ -4,6 +4,7 @@
  * the others. A sample has only what a slice cannot do without: the task, the
  * time and the counts. Nobody is woken to read it.
  */
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -54,10 +55,9 @@ static int start_group(const struct row *row, uint32_t type, uint64_t config)
 
 static int start_by_tracepoint(const struct row *row)
 {
-	char id[16];
+	char *path = tracefs_file("events/sched/sched_switch/id"), *id = try_read(path);
 
-	return tracefs_read("events/sched/sched_switch/id", id, sizeof(id)) ?:
-	       start_group(row, PERF_TYPE_TRACEPOINT, atoi(id));
+	return id ? start_group(row, PERF_TYPE_TRACEPOINT, atoi(id)) : file_trouble(path, errno);
 }
 
 static int start_by_switches(const struct row *row)

@@ -28,10 +28,10 @@ static const struct ratio {
 
 static void warn_of_other_tracing(void)
 {
-	char text[32];
+	char *events = try_read(tracefs_file("events/enable"));
+	char *tracer = try_read(tracefs_file("current_tracer"));
 
-	if ((!tracefs_read("events/enable", text, sizeof(text)) && text[0] != '0') ||
-	    (!tracefs_read("current_tracer", text, sizeof(text)) && strcmp(text, "nop\n")))
+	if ((events && events[0] != '0') || (tracer && strcmp(tracer, "nop\n")))
 		puts("Other tracing is on, and may distort these figures.");
 }
 

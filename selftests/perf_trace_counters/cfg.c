@@ -95,8 +95,6 @@ TEST(wrapped_buffer_names_its_columns)
 
 	take_home_cpu();
 	set_list(LIST);
-	/* On older kernels, a resize before any use leaves the top-level buffer tiny. */
-	instance_write(instance, "events/enable", "0");
 	instance_write(instance, "buffer_size_kb", "256");
 	enable(instance, SLICES | CFGS);
 	switch_tasks(3500);

@@ -23,17 +23,11 @@ enum { TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 struct instance *new_instance(void)
 {
 	struct instance *instance = calloc(1, sizeof(*instance));
-	static int serial;
 	char *page;
 
 	if (!instance)
 		die("out of memory");
-	instance->directory = tracefs_file(text("instances/selftest-%d-%d", getpid(), serial++));
-	make_directory(instance->directory);
-	instance_write(instance, "trace_clock", "mono");
-	/* This is inherited, and without it a full buffer drops records unannounced. */
-	instance_write(instance, "options/overwrite", "1");
-
+	instance->directory = create_instance();
 	page = read_file(instance_file(instance, "events/header_page"));
 	instance->commit = find_field(page, "commit");
 	instance->data = find_field(page, "data");

@@ -9,15 +9,6 @@ char *column_name(int column)
 	return column == CCTR ? text("cctr") : text("ctr%d", column);
 }
 
-char *tracefs_file(const char *name)
-{
-	static const char *root;
-
-	if (!root)
-		root = exists("/sys/kernel/tracing/events") ? "/sys/kernel" : DEBUGFS;
-	return text("%s/tracing/%s", root, name);
-}
-
 char *control_file(const char *name)
 {
 	return tracefs_file(text("perf_trace_counters/%s", name));
@@ -25,8 +16,7 @@ char *control_file(const char *name)
 
 int try_list(const char *list)
 {
-	preserve(control_file("counters"));
-	return try_write(control_file("counters"), list);
+	return try_change(control_file("counters"), list);
 }
 
 void set_list(const char *list)

@@ -23,7 +23,6 @@ static inline __s64 column_bit(int column)
 
 char *column_name(int column);
 
-char *tracefs_file(const char *name);
 char *control_file(const char *name);
 
 int try_list(const char *list);

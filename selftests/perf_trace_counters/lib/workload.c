@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -206,8 +205,6 @@ pid_t fork_task(void)
 
 	if (task < 0)
 		die("cannot fork: %s", strerror(errno));
-	if (!task)
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
 	return task;
 }
 
