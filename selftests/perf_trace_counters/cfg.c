@@ -4,6 +4,7 @@
 
 #define LIST "instructions:u,r17"
 #define CFG_PERIOD 256
+#define MIN_SLICE_BYTES 80
 
 static bool describes_list(const struct record *cfg)
 {
@@ -86,18 +87,16 @@ TEST(flush_with_events_off_claims_nothing)
 	EXPECT_TRUE(tracer_is_off());
 }
 
-TEST(wrapped_buffer_names_its_columns)
+static void check_wrapped_buffer(struct __test_metadata *_metadata, struct instance *instance)
 {
-	struct instance *instance = new_instance();
 	int since_cfg = 0, slices = 0, cfgs = 0;
 	const struct record *record;
 	struct trace *trace;
 
-	take_home_cpu();
-	set_list(LIST);
 	instance_write(instance, "buffer_size_kb", "256");
 	enable(instance, SLICES | CFGS);
-	switch_tasks(3500);
+	/* The size is rounded up to whole sub-buffers, and the reader has one more. */
+	switch_tasks(3500 + 2 * instance->data.size / MIN_SLICE_BYTES);
 	disable(instance, SLICES | CFGS);
 	trace = take_records(instance);
 	ASSERT_TRUE(trace->wrapped);
@@ -118,6 +117,19 @@ TEST(wrapped_buffer_names_its_columns)
 	EXPECT_LE(cfgs, slices / CFG_PERIOD + 1);
 }
 
+TEST(wrapped_buffer_names_its_columns)
+{
+	struct instance *instance = new_instance();
+
+	take_home_cpu();
+	set_list(LIST);
+	check_wrapped_buffer(_metadata, instance);
+	/* Again as with 64 KiB pages, on kernels that can do that. */
+	instance = new_instance();
+	if (set_subbuffer_kb(instance, "64"))
+		check_wrapped_buffer(_metadata, instance);
+}
+
 TEST(can_be_left_off_or_filtered_out)
 {
 	struct instance *without = start_tracing(LIST, SLICES), *filtered = new_instance();
@@ -135,5 +147,7 @@ TEST(can_be_left_off_or_filtered_out)
 int main(int argc, char **argv)
 {
 	suite_begin(NEEDS_USUAL);
+	if (max_columns() < 2)
+		ksft_exit_skip("needs 2 free event counters\n");
 	return test_harness_run(argc, argv);
 }

@@ -4,10 +4,13 @@
 
 TEST_F(reads, every_cluster_counts)
 {
-	struct instance *instance = start_tracing("instructions,r11", SLICES);
+	struct instance *instance;
 	__u64 cpus = counting_cpus();
 	int cpu;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	instance = start_tracing("instructions,r11", SLICES);
 	EXPECT_TRUE(cpus_count(instance, cpus, CCTR_BIT | 3));
 	for_each_cpu(cpu, cpus) {
 		struct status status = status_of(cpu, 0);
@@ -28,6 +31,8 @@ TEST_F(reads, event_for_one_cluster)
 
 	if (!pmus[1].name)
 		SKIP(return, "the machine has one kind of PMU");
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	list = text("%s/r8/,instructions,%s/r11/:u", pmus[0].name, pmus[1].name);
 	instance = start_tracing(list, SLICES | CFGS);
 	trace = take_records(instance);

@@ -4,7 +4,11 @@
 
 #include "lib/harness.h"
 
-#define LIST "r8,r8,r8"
+/* Three, or as many as leave a counter to measure with. */
+static int nr_events(void)
+{
+	return max_columns() > 3 ? 3 : max_columns() - 1;
+}
 
 /* The cheapest of many pairs of switches is one that nothing interrupted. */
 static __s64 switch_instructions(void)
@@ -33,7 +37,7 @@ TEST(nothing_is_left_on_the_scheduler)
 	__s64 before, during, after;
 
 	take_home_cpu();
-	set_list(LIST);
+	set_list(repeated("r8", nr_events()));
 	before = switch_instructions();
 	enable(instance, SLICES | MARKERS | CFGS);
 	during = switch_instructions();
@@ -49,9 +53,9 @@ TEST(nothing_is_left_on_the_scheduler)
 static bool all_read_by(const char *method)
 {
 	static const int columns[] = { CCTR, 0, 1, 2 };
-	size_t i;
+	int i;
 
-	for (i = 0; i < ARRAY_SIZE(columns); i++) {
+	for (i = 0; i <= nr_events(); i++) {
 		struct status status = status_of(home_cpu(), columns[i]);
 
 		if (strcmp(status.read, method)) {
@@ -70,7 +74,7 @@ TEST(direct_read_is_in_use)
 	if (!choose_read(true))
 		SKIP(return, "this kernel has no direct read");
 	take_home_cpu();
-	set_list(LIST);
+	set_list(repeated("r8", nr_events()));
 	enable(instance, SLICES);
 	EXPECT_TRUE(all_read_by("direct"));
 	direct = switch_instructions();
@@ -84,12 +88,14 @@ TEST(direct_read_is_in_use)
 	through_perf = switch_instructions();
 
 	TH_LOG("two switches: %lld instructions direct, %lld through perf", direct, through_perf);
-	/* Eight reads, each of which saves at least two calls. */
-	EXPECT_LT(direct, through_perf - 8 * 20);
+	/* Each switch reads cycles and the events, and each read saves at least two calls. */
+	EXPECT_LT(direct, through_perf - 2 * (1 + nr_events()) * 20);
 }
 
 int main(int argc, char **argv)
 {
 	suite_begin(NEEDS_USUAL);
+	if (max_columns() < 2)
+		ksft_exit_skip("needs 2 free event counters\n");
 	return test_harness_run(argc, argv);
 }

@@ -75,12 +75,10 @@ TEST_F(reads, preempted_loops)
 
 TEST_F(reads, every_column)
 {
-	int column, columns = free_event_counters(home_cpu());
+	int column, columns = max_columns();
 	struct instance *instance;
 	struct sum sum;
 
-	if (columns > NR_CTRS)
-		columns = NR_CTRS;
 	instance = start_tracing(repeated("instructions:u", columns), SLICES);
 	flushed_loop(12345);
 	sum = flushed_sum(take_records(instance), getpid());
@@ -90,9 +88,12 @@ TEST_F(reads, every_column)
 
 TEST_F(reads, user_and_kernel_make_the_whole)
 {
-	struct instance *instance = start_tracing("r8:u,r8:k,r8", SLICES);
+	struct instance *instance;
 	struct sum sum;
 
+	if (max_columns() < 3)
+		SKIP(return, "needs 3 free event counters");
+	instance = start_tracing("r8:u,r8:k,r8", SLICES);
 	flushed_loop(1000000);
 	sum = flushed_sum(take_records(instance), getpid());
 	EXPECT_TRUE(shows_loop(sum, 0, 1000000));
@@ -135,31 +136,43 @@ static __s64 race_beside(int counter, const char *list, int column,
 
 TEST_F(reads, user_instructions_add_up_to_perf)
 {
-	int counter = open_event(home_cpu(), INST_RETIRED, PINNED | USER_ONLY);
 	struct bracket start, end;
-	__s64 sum = race_beside(counter, "instructions:u", 0, &start, &end);
+	__s64 sum;
+	int counter;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	counter = open_event(home_cpu(), INST_RETIRED, PINNED | USER_ONLY);
+	sum = race_beside(counter, "instructions:u", 0, &start, &end);
 	EXPECT_TRUE(instructions_match(sum, end.before - start.before));
 }
 
 TEST_F(reads, all_instructions_add_up_to_perf)
 {
-	int counter = open_event(home_cpu(), INST_RETIRED, PINNED);
 	struct bracket start, end;
-	__s64 sum = race_beside(counter, "instructions", 0, &start, &end);
+	__s64 sum;
+	int counter;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	counter = open_event(home_cpu(), INST_RETIRED, PINNED);
+	sum = race_beside(counter, "instructions", 0, &start, &end);
 	EXPECT_GE(sum, end.before - start.after);
 	EXPECT_LE(sum, end.after - start.before);
 }
 
 TEST_F(reads, cycles_add_up_to_perf)
 {
-	int counter = open_event(home_cpu(), CPU_CYCLES, PINNED);
 	struct bracket start, end;
-	__s64 sum = race_beside(counter, "instructions", CCTR, &start, &end);
-	/* On some cores only one kind of counter runs on during WFI. */
-	__s64 margin = emulated() ? 0 : sum / 50;
+	__s64 sum, margin;
+	int counter;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	counter = open_event(home_cpu(), CPU_CYCLES, PINNED);
+	sum = race_beside(counter, "instructions", CCTR, &start, &end);
+	/* On some cores only one kind of counter runs on during WFI. */
+	margin = emulated() ? 0 : sum / 50;
 	EXPECT_GE(sum, end.before - start.after - margin);
 	EXPECT_LE(sum, end.after - start.before + margin);
 }

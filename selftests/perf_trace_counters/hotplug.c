@@ -129,6 +129,8 @@ TEST(passive_loses_its_counters)
 
 int main(int argc, char **argv)
 {
+	if (!asked("PTC_HOTPLUG"))
+		ksft_exit_skip("PTC_HOTPLUG=1 lets this take CPUs offline\n");
 	suite_begin(NEEDS_USUAL);
 	return test_harness_run(argc, argv);
 }

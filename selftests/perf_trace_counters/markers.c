@@ -21,12 +21,15 @@ TEST_F(reads, preempted_region)
 
 TEST_F(reads, totals_grow_by_the_slices_between)
 {
-	struct instance *instance = start_tracing("r8:u,r8:k", SLICES | MARKERS);
+	struct instance *instance;
 	const struct record *first, *last;
 	struct trace *region;
 	struct sum sum;
 	int column;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	instance = start_tracing("r8:u,r8:k", SLICES | MARKERS);
 	mark("first");
 	switch_tasks(10);
 	mark("last");

@@ -4,18 +4,35 @@
 
 #define TWO_TO_THE_32 0x100000000LL
 #define MAX_RECORDS_FOR_A_SLICE 1024
+#define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
+
+static void prepare_for_long_run(void)
+{
+	give_way_to_real_time();
+	/* perf lowers this for good if it finds the overflow interrupt slow. */
+	preserve("/proc/sys/kernel/perf_event_max_sample_rate");
+}
+
+static void change_if_present(const char *path, const char *value)
+{
+	if (exists(path))
+		change(path, value);
+}
 
 /* Keeps the kernel from interrupting a real-time task, as far as it can be told to. */
-static void quieten_kernel(void)
+static void quiesce_kernel(void)
 {
-	char *server = text(DEBUGFS "/sched/fair_server/cpu%d/runtime", home_cpu());
-
 	change("/proc/sys/kernel/sched_rt_runtime_us", "-1");
-	if (exists(server))
-		change(server, "0");
-	/* Without debugfs the server stays, but it only runs when some task is waiting. */
-	if (exists("/proc/sys/vm/stat_interval"))
-		change("/proc/sys/vm/stat_interval", "100000");
+	change_if_present(text(DEBUGFS "/sched/fair_server/cpu%d/runtime", home_cpu()), "0");
+	/* It preempts any task every 4 s, which is less than 2^32 cycles of a slow clock. */
+	if (exists(SOFT_WATCHDOG) && read_number(SOFT_WATCHDOG))
+		change(SOFT_WATCHDOG, "0");
+	/*
+	 * Without debugfs the server stays, but it only runs when some task is
+	 * waiting. Restoring this interval does not cut short the one that has
+	 * begun, so a real machine gets no more than a slice needs.
+	 */
+	change_if_present("/proc/sys/vm/stat_interval", emulated() ? "100000" : "10");
 	nap(2 * SECOND);
 }
 
@@ -37,14 +54,12 @@ static unsigned long loops_for_cycles(__s64 cycles)
 	return cycles * sample / least;
 }
 
-/* Runs for 2^32 cycles and a sixth, and returns the records of that one slice. */
-static struct trace *long_slice(struct instance *instance, __s64 *instructions, __s64 *ns)
+/* Runs @loops twice, and returns the records of that one slice; NULL if it is always cut. */
+static struct trace *long_slice(struct instance *instance, unsigned long loops, __s64 *ns)
 {
-	unsigned long loops = loops_for_cycles(TWO_TO_THE_32 * 7 / 12);
 	struct trace *part;
 	int tries;
 
-	*instructions = 2 * step_instructions(loops);
 	for (tries = 0; tries < 5; tries++) {
 		struct step steps[] = {
 			write_step(flush_fd(), "1", loops),
@@ -52,7 +67,7 @@ static struct trace *long_slice(struct instance *instance, __s64 *instructions, 
 			write_step(flush_fd(), "1", 1),
 		};
 
-		quieten_kernel();
+		quiesce_kernel();
 		take_records(instance);
 		*ns = -now();
 		run_steps(steps, ARRAY_SIZE(steps));
@@ -61,7 +76,7 @@ static struct trace *long_slice(struct instance *instance, __s64 *instructions, 
 		if (!sum_slices(part, getpid(), ANY).switches)
 			return part;
 	}
-	die("the long slice was preempted every time");
+	return NULL;
 }
 
 static bool is_spread_evenly(const struct trace *part, struct sum sum)
@@ -82,11 +97,21 @@ static bool is_spread_evenly(const struct trace *part, struct sum sum)
 
 TEST_F_TIMEOUT(reads, slice_of_over_32_bits, 120)
 {
-	struct instance *instance = start_tracing("instructions:u", SLICES);
+	struct instance *instance;
 	__s64 instructions, ns;
-	struct trace *part = long_slice(instance, &instructions, &ns);
-	struct sum sum = sum_slices(part, getpid(), ANY);
+	unsigned long loops;
+	struct trace *part;
+	struct sum sum;
 
+	prepare_for_long_run();
+	/* Two of these make 2^32 cycles and a sixth. */
+	loops = loops_for_cycles(TWO_TO_THE_32 * 7 / 12);
+	instructions = 2 * step_instructions(loops);
+	instance = start_tracing("instructions:u", SLICES);
+	part = long_slice(instance, loops, &ns);
+	if (!part)
+		SKIP(return, "another task preempted the long slice every time");
+	sum = sum_slices(part, getpid(), ANY);
 	EXPECT_TRUE(slices_are_sound(part));
 	EXPECT_TRUE(within_percent(sum.ns, ns, 1));
 	EXPECT_TRUE(is_spread_evenly(part, sum));
@@ -114,11 +139,14 @@ static void pass_time(__s64 ns)
 
 TEST_F_TIMEOUT(reads, short_slices_across_the_wrap, 120)
 {
-	struct instance *instance = start_tracing("r11", SLICES);
-	__s64 start = now(), elapsed;
+	struct instance *instance;
+	__s64 start, elapsed;
 	struct trace *trace;
 	struct sum sum;
 
+	prepare_for_long_run();
+	instance = start_tracing("r11", SLICES);
+	start = now();
 	flush();
 	while ((elapsed = now() - start) < 10 * SECOND) {
 		pass_time(100 * MSEC);
@@ -136,7 +164,7 @@ TEST_F_TIMEOUT(reads, short_slices_across_the_wrap, 120)
 TEST_F(reads, another_user_samples)
 {
 	struct perf_event_attr attr = counter_attr(PERF_TYPE_RAW, CPU_CYCLES, PINNED);
-	struct instance *instance = start_tracing("instructions:u", SLICES);
+	struct instance *instance;
 	unsigned long loops = loops_for(MSEC / 50);
 	struct step steps[500];
 	struct trace *trace;
@@ -144,6 +172,9 @@ TEST_F(reads, another_user_samples)
 
 	if (!has_overflow_interrupt(home_cpu()))
 		SKIP(return, "the PMU has no overflow interrupt");
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
+	instance = start_tracing("instructions:u", SLICES);
 	/* Or else perf lowers the sample rate for good, if it finds the interrupt slow. */
 	change("/proc/sys/kernel/perf_cpu_time_max_percent", "0");
 	attr.sample_period = 800000;
@@ -209,7 +240,9 @@ TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
 
 	if (!exact() || !pmu_interrupt_is_nmi())
 		SKIP(return, "needs pseudo-NMIs, and the exact timing of one emulated CPU");
-	quieten_kernel();
+	if (max_columns() < NR_CTRS)
+		SKIP(return, "needs 6 free event counters");
+	quiesce_kernel();
 	instance = new_instance();
 	set_list(repeated("r11", NR_CTRS));
 	head_start = -now();
@@ -252,7 +285,7 @@ TEST_F_TIMEOUT(reads, slice_too_long_to_spread, 100000)
 
 	if (!emulated() || !others)
 		SKIP(return, "needs a second CPU that can idle for hours, as an emulated one can");
-	quieten_kernel();
+	quiesce_kernel();
 	change("/sys/devices/virtual/workqueue/cpumask", text("%llx", CPU_BIT(home_cpu())));
 	instance = start_tracing("instructions:u", SLICES);
 	nap(100 * SECOND);

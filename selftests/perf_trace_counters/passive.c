@@ -55,6 +55,22 @@ static int open_used_counter(int number, enum counter_flags flags)
 	return fd;
 }
 
+/*
+ * How many more events "passive" can show. Its columns follow the first six
+ * counters, which other users may hold while later ones are free.
+ */
+static int free_columns(void)
+{
+	struct instance *instance = start_tracing("passive", CFGS);
+	int cycles = open_cycles(home_cpu(), PINNED), column, unused = 0;
+
+	for (column = 0; column < NR_CTRS; column++)
+		unused += !strcmp(state_of(home_cpu(), column), "unused");
+	close(cycles);
+	disable(instance, CFGS);
+	return unused < max_columns() ? unused : max_columns();
+}
+
 TEST(claims_nothing)
 {
 	int idle = free_counters();
@@ -95,14 +111,17 @@ TEST(no_slices_while_nobody_counts)
 
 TEST_F(reads, reports_what_others_count)
 {
-	int cycles = open_cycles(home_cpu(), PINNED), column;
 	const struct record *cfg;
 	struct instance *instance;
 	struct status status;
 	struct trace *trace;
 	struct sum sum;
+	int cycles, column;
 	__s64 expected;
 
+	if (!free_columns())
+		SKIP(return, "needs one of the first six counters");
+	cycles = open_cycles(home_cpu(), PINNED);
 	open_used_counter(INST_RETIRED, USER_ONLY);
 	instance = start_tracing("passive", SLICES | CFGS);
 	cfg = next_cfg(instance);
@@ -125,10 +144,13 @@ TEST_F(reads, reports_what_others_count)
 
 TEST_F(reads, counters_come_and_go)
 {
-	struct instance *instance = start_tracing("passive", SLICES | CFGS);
+	struct instance *instance;
 	const struct record *cfg;
 	int round, fd, column;
 
+	if (!free_columns())
+		SKIP(return, "needs one of the first six counters");
+	instance = start_tracing("passive", SLICES | CFGS);
 	open_cycles(home_cpu(), PINNED);
 	for (round = 0; round < 3; round++) {
 		fd = open_used_counter(INST_RETIRED, USER_ONLY);
@@ -146,11 +168,18 @@ TEST_F(reads, counters_come_and_go)
 
 TEST_F(reads, a_counter_moves)
 {
-	int older = open_event(home_cpu(), INST_RETIRED, PINNED | DISABLED | KERNEL_ONLY);
-	struct instance *instance = start_tracing("passive", SLICES | CFGS);
+	bool fixed = has_instruction_counter(home_cpu());
+	struct instance *instance;
 	const struct record *cfg;
-	int from, to;
+	int older, from, to;
 
+	if (free_columns() < 2 + fixed)
+		SKIP(return, "needs %d of the first six counters", 2 + fixed);
+	/* That counter has no column of its own, so keep our two events out of it. */
+	if (fixed)
+		open_event(home_cpu(), INST_RETIRED, PINNED);
+	older = open_event(home_cpu(), INST_RETIRED, PINNED | DISABLED | KERNEL_ONLY);
+	instance = start_tracing("passive", SLICES | CFGS);
 	open_used_counter(INST_RETIRED, USER_ONLY);
 	from = find_column(next_cfg(instance), USER_INSTRUCTIONS);
 	enable_counter(older);
@@ -179,11 +208,15 @@ static int begin_followed_slice(struct instance *instance)
 /* The new event may well get the old one's counter, and even its memory. */
 TEST_F(reads, a_counter_is_replaced_within_a_slice)
 {
-	struct instance *instance = start_tracing("passive", SLICES | CFGS);
-	int fd = open_used_counter(INST_RETIRED, USER_ONLY);
-	int column = begin_followed_slice(instance);
+	struct instance *instance;
 	struct trace *trace;
+	int fd, column;
 
+	if (!free_columns())
+		SKIP(return, "needs one of the first six counters");
+	instance = start_tracing("passive", SLICES | CFGS);
+	fd = open_used_counter(INST_RETIRED, USER_ONLY);
+	column = begin_followed_slice(instance);
 	close(fd);
 	open_used_counter(INST_RETIRED, USER_ONLY);
 	flush();
@@ -196,11 +229,15 @@ TEST_F(reads, a_counter_is_replaced_within_a_slice)
 /* Both ends of the slice find the same event in the same counter. */
 TEST(a_counter_is_paused_within_a_slice)
 {
-	struct instance *instance = start_tracing("passive", SLICES | CFGS);
-	int fd = open_used_counter(INST_RETIRED, USER_ONLY);
-	int column = begin_followed_slice(instance);
+	struct instance *instance;
 	struct trace *trace;
+	int fd, column;
 
+	if (!free_columns())
+		SKIP(return, "needs one of the first six counters");
+	instance = start_tracing("passive", SLICES | CFGS);
+	fd = open_used_counter(INST_RETIRED, USER_ONLY);
+	column = begin_followed_slice(instance);
 	ASSERT_EQ(0, ioctl(fd, PERF_EVENT_IOC_DISABLE, 0));
 	spin(1000);
 	enable_counter(fd);
@@ -245,11 +282,14 @@ static int check_short_slice(const struct record *slice, const struct record *cf
 TEST_F(reads, counters_are_multiplexed)
 {
 	int i, events = free_event_counters(home_cpu()) + 3, counted = 0, changes = 0;
-	struct instance *instance = start_tracing("passive", SLICES | CFGS);
+	struct instance *instance;
 	const struct record *record, *cfg = NULL, *previous = NULL;
 	struct step steps[20];
 	struct trace *trace;
 
+	if (!free_columns())
+		SKIP(return, "needs one of the first six counters");
+	instance = start_tracing("passive", SLICES | CFGS);
 	open_cycles(home_cpu(), PINNED);
 	for (i = 0; i < events; i++)
 		open_event(home_cpu(), i % 2 ? INST_RETIRED : SW_INCR, i % 2 ? USER_ONLY : 0);

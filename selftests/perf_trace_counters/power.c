@@ -40,6 +40,8 @@ TEST_F(reads, deep_idle)
 
 	if (entries < 0)
 		SKIP(return, "the CPUs have no deep idle state");
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	instance = start_tracing(LIST, SLICES);
 	entries = deep_idle_entries();
 	for_each_cpu(cpu, cpus) {
@@ -82,6 +84,8 @@ TEST_F_TIMEOUT(reads, suspend, 120)
 		SKIP(return, "the machine cannot suspend and wake itself");
 	if (*read_line(WAKE_ALARM))
 		SKIP(return, "somebody has set the alarm");
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	instance = start_tracing(LIST, SLICES);
 	visit(counting_cpus());
 	write_file(WAKE_ALARM, "+6");

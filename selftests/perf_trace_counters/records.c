@@ -113,10 +113,10 @@ static char *as_text(const struct record *record)
 static char *varied_list(void)
 {
 	static const char * const items[] = { "r8:u", "r11:k", "r8:k", "r11:u", "r8", "r17" };
-	int i, room = free_event_counters(home_cpu());
 	char *list = text("%s", items[0]);
+	int i;
 
-	for (i = 1; i < NR_CTRS && i < room; i++)
+	for (i = 1; i < max_columns(); i++)
 		list = text("%s,%s", list, items[i]);
 	return list;
 }
@@ -194,6 +194,8 @@ TEST(inst_is_the_first_whole_count_of_instructions)
 {
 	const struct record *slice;
 
+	if (max_columns() < 4)
+		SKIP(return, "needs 4 free event counters");
 	take_home_cpu();
 	slice = own_slice("instructions:u,r11,r8,instructions");
 	EXPECT_GT(slice->inst, slice->column[0]);
@@ -206,6 +208,8 @@ TEST(inst_is_the_first_whole_count_of_instructions)
 
 TEST(counted_has_a_bit_for_each_column)
 {
+	if (max_columns() < 3)
+		SKIP(return, "needs 3 free event counters");
 	take_home_cpu();
 	EXPECT_EQ(CCTR_BIT | 1, own_slice("r8")->counted);
 	EXPECT_EQ(CCTR_BIT | 7, own_slice("r8,r8,r8")->counted);
@@ -217,6 +221,8 @@ TEST(status_describes_each_column)
 	__u64 possible = listed_cpus("possible");
 	struct status status;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	set_list("Instructions,r17:u");
 	EXPECT_STREQ("off", state_of(home_cpu(), 0));
 	enable(instance, SLICES);
@@ -237,16 +243,23 @@ TEST(status_describes_each_column)
 	EXPECT_TRUE(tracer_is_off());
 }
 
+static bool pmu_has(const char *event)
+{
+	return exists(text("%s/events/%s", pmu_of(home_cpu())->directory, event));
+}
+
 TEST(default_counts_what_the_pmu_has)
 {
 	static const char * const events[] = { "inst_retired", "l1d_cache_refill", "br_mis_pred" };
-	struct instance *instance = start_tracing("default", CFGS);
-	const struct record *cfg = last_record(take_records(instance), CFG, home_cpu());
-	int i;
+	int i, needed = pmu_has(events[0]) + pmu_has(events[1]) + pmu_has(events[2]);
+	const struct record *cfg;
 
+	if (max_columns() < needed)
+		SKIP(return, "needs %d free event counters", needed);
+	cfg = last_record(take_records(start_tracing("default", CFGS)), CFG, home_cpu());
 	EXPECT_STREQ("instructions,cache-misses,branch-misses", cfg->string);
 	for (i = 0; i < (int)ARRAY_SIZE(events); i++) {
-		bool has = exists(text("%s/events/%s", pmu_of(home_cpu())->directory, events[i]));
+		bool has = pmu_has(events[i]);
 
 		EXPECT_EQ(has, !!(cfg->counted & column_bit(i)));
 		EXPECT_STREQ(has ? "counting" : "unsupported", state_of(home_cpu(), i));

@@ -45,6 +45,8 @@ TEST(claimed_by_the_first_user_and_given_back_by_the_last)
 	int idle = free_counters(), claimed = 3 * __builtin_popcountll(counting_cpus());
 	enum kind kind;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	set_list("r8,r8:u");
 	EXPECT_EQ(idle, free_counters());
 	for (kind = 0; kind < NR_KINDS; kind++) {
@@ -90,6 +92,8 @@ TEST_F(reads, cycle_counter_is_taken)
 	struct sum sum;
 	int error;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	set_list("instructions:u");
 	error = try_enable(instance, SLICE);
 	if (error && !is_pmuv3(pmu_of(home_cpu()))) {
@@ -118,7 +122,7 @@ TEST(no_room_for_a_listed_event)
 {
 	int cpu = last_cpu(counting_cpus());
 	struct instance *instance = new_instance();
-	struct hog hog = fill_pmu(cpu, 1);
+	struct hog hog = fill_pmu_but_cycles(cpu, 1);
 	int idle = free_counters();
 	char *log = error_log();
 
@@ -198,7 +202,7 @@ TEST_F(reads, our_counters_are_moved)
 {
 	int older = open_event(home_cpu(), CPU_CYCLES, PINNED | DISABLED);
 	int oldest = open_event(home_cpu(), INST_RETIRED, PINNED | DISABLED | KERNEL_ONLY);
-	struct instance *instance = start_tracing("r8:u,r8:u", SLICES);
+	struct instance *instance;
 	struct step steps[] = {
 		write_step(flush_fd(), "1", 10000),
 		ioctl_step(oldest, PERF_EVENT_IOC_ENABLE, 10000),
@@ -214,6 +218,9 @@ TEST_F(reads, our_counters_are_moved)
 	struct trace *trace;
 	struct sum sum;
 
+	if (max_columns() < 4)
+		SKIP(return, "needs 4 free event counters");
+	instance = start_tracing("r8:u,r8:u", SLICES);
 	run_steps(steps, ARRAY_SIZE(steps));
 	trace = take_records(instance);
 	sum = flushed_sum(trace, getpid());
@@ -231,6 +238,8 @@ TEST_F(reads, a_counter_is_lost)
 	struct instance *instance;
 	struct trace *trace;
 
+	if (max_columns() < 2)
+		SKIP(return, "needs 2 free event counters");
 	for (i = 0; i < hog.count; i++)
 		hog.fds[i] = open_event(home_cpu(), INST_RETIRED, PINNED | DISABLED);
 	instance = start_tracing("r8:u,r8:u", SLICES | CFGS);
@@ -257,12 +266,15 @@ TEST_F(reads, others_multiplex_beside_us)
 {
 	struct perf_event_attr attr = counter_attr(PERF_TYPE_RAW, INST_RETIRED, 0);
 	int i, fds[2 * MAX_COUNTERS], count = 2 * free_event_counters(home_cpu());
-	struct instance *instance = start_tracing("r8:u,r8:u", SLICES);
+	struct instance *instance;
 	struct { __u64 value, enabled, running; } share;
 	unsigned long loops = loops_for(40 * MSEC);
 	struct trace *trace;
 	pid_t task;
 
+	if (max_columns() < 3)
+		SKIP(return, "needs 3 free event counters");
+	instance = start_tracing("r8:u,r8:u", SLICES);
 	attr.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
 	for (i = 0; i < count; i++)
 		fds[i] = perf_open(&attr, -1, home_cpu());

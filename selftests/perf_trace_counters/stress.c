@@ -52,7 +52,9 @@ static void toggle_events(void)
 static void change_list(void)
 {
 	static const char * const lists[] = { "default", "passive", "r8:u", "instructions,r11" };
-	int error = try_write(control_file("counters"), lists[random() % ARRAY_SIZE(lists)]);
+	/* The last one needs a second counter. */
+	int choices = ARRAY_SIZE(lists) - (max_columns() < 2);
+	int error = try_write(control_file("counters"), lists[random() % choices]);
 
 	expect("writing a list", error, EBUSY);
 	progress->lists_written += !error;
@@ -122,13 +124,19 @@ static void watch(void)
 
 static const struct actor actors[] = {
 	{ "enabling", toggle_events }, { "lists", change_list }, { "markers", mark_and_flush },
-	{ "instances", come_and_go }, { "perf", use_perf }, { "hotplug", plug_cpu },
-	{ "reading", watch },
+	{ "instances", come_and_go }, { "perf", use_perf }, { "reading", watch },
+	{ "hotplug", plug_cpu },
 };
 
-static int setting(const char *variable, int usual)
+/* The last one needs a CPU that may go offline. */
+static size_t nr_actors(void)
 {
-	return getenv(variable) ? atoi(getenv(variable)) : usual;
+	return ARRAY_SIZE(actors) - !pluggable;
+}
+
+static int setting(const char *variable, int fallback)
+{
+	return getenv(variable) ? atoi(getenv(variable)) : fallback;
 }
 
 static void give_up(int number)
@@ -156,7 +164,7 @@ static void set_stage(void)
 	int cpu;
 
 	progress = shared_memory(sizeof(*progress));
-	progress->unfinished = ARRAY_SIZE(actors);
+	progress->unfinished = nr_actors();
 	toggled = new_instance();
 	watched = new_instance();
 	passing_instance = new_instance()->directory;
@@ -210,11 +218,11 @@ TEST_F_TIMEOUT(stress, everything_at_once, 3600)
 	size_t i;
 
 	if (!pluggable)
-		SKIP(return, "no CPU can go offline");
+		TH_LOG("no hotplug: it needs PTC_HOTPLUG=1, and a CPU that can go offline");
 	set_stage();
-	for (i = 0; i < ARRAY_SIZE(actors); i++)
+	for (i = 0; i < nr_actors(); i++)
 		tasks[i] = spawn(run_actor, i);
-	for (i = 0; i < ARRAY_SIZE(actors); i++) {
+	for (i = 0; i < nr_actors(); i++) {
 		join(tasks[i]);
 		TH_LOG("%s: %d rounds", actors[i].name, progress->rounds[i]);
 	}

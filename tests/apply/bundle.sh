@@ -90,7 +90,7 @@ job='
 	state >/out/before
 
 	tar -xzf /perf-trace-counters-arm64.tar.gz
-	export PTC_QEMU=1
+	export PTC_QEMU=1 PTC_HOTPLUG=1
 	try real perf-trace-counters-arm64 hotplug -- -t off_and_on_while_tracing
 	try gpu perf-trace-counters-arm64 mali_trace
 	perf-trace-counters-arm64/ctrtrace stat -e instructions --format csv -- true >/out/ctrtrace 2>&1

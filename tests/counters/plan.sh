@@ -106,7 +106,7 @@ programs_layer() {
 guest_job() {
 	local command
 
-	echo "export PTC_QEMU=1 PTC_SUSPEND=1 PTC_LOCKDOWN=1 $1"
+	echo "export PTC_QEMU=1 PTC_HOTPLUG=1 PTC_SUSPEND=1 PTC_LOCKDOWN=1 $1"
 	echo 'mount -t securityfs securityfs /sys/kernel/security'
 	for command in "${@:2}"; do
 		echo "echo 'program: ${command%% *}'"

@@ -4,6 +4,7 @@
  * take these from the environment:
  *
  * PTC_QEMU=1		the kernel runs under "qemu -icount", so counts are exact
+ * PTC_HOTPLUG=1	"hotplug" and "stress" may take CPUs offline
  * PTC_SUSPEND=1	"power" may suspend the machine
  * PTC_LOCKDOWN=1	"access" may lock the kernel down, until it reboots
  * PTC_BOOT_LIST=LIST	what "from_boot" should find in the file "counters"

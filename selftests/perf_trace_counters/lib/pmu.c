@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 
 #include "pmu.h"
+#include "tracer.h"
 
 #define CPU_DIRECTORY "/sys/devices/system/cpu"
 
@@ -74,6 +75,8 @@ __u64 removable_cpus(void)
 	__u64 present = listed_cpus("present"), cpus = 0;
 	int cpu;
 
+	if (!asked("PTC_HOTPLUG"))
+		return 0;
 	for_each_cpu(cpu, present)
 		if (cpu != home_cpu() && exists(online_file(cpu)))
 			cpus |= CPU_BIT(cpu);
@@ -187,13 +190,13 @@ bool counter_is_alive(int fd)
 	return read(fd, &count, sizeof(count)) == sizeof(count);
 }
 
-struct hog fill_pmu(int cpu, int spare)
+static struct hog fill_with(int cpu, int number, int spare)
 {
 	struct hog hog = {};
 	int fd;
 
 	do {
-		fd = open_event(cpu, INST_RETIRED, PINNED);
+		fd = open_event(cpu, number, PINNED);
 		hog.fds[hog.count++] = fd;
 	} while (counter_is_alive(fd) && hog.count < MAX_COUNTERS);
 
@@ -203,19 +206,50 @@ struct hog fill_pmu(int cpu, int spare)
 	return hog;
 }
 
+struct hog fill_pmu(int cpu, int spare)
+{
+	return fill_with(cpu, INST_RETIRED, spare);
+}
+
+/* If the cycle counter is taken, cycles need one of the others. */
+static struct hog fill_beside_cycles(int cpu, int number, int spare)
+{
+	int cycles = has_room_for_cycles(cpu) ? open_cycles(cpu, PINNED) :
+						open_event(cpu, CPU_CYCLES, PINNED);
+	struct hog hog = fill_with(cpu, number, spare);
+
+	close(cycles);
+	return hog;
+}
+
+struct hog fill_pmu_but_cycles(int cpu, int spare)
+{
+	return fill_beside_cycles(cpu, INST_RETIRED, spare);
+}
+
 void release_hog(struct hog *hog)
 {
 	while (hog->count)
 		close(hog->fds[--hog->count]);
 }
 
-int free_event_counters(int cpu)
+static int room_for(int cpu, int number)
 {
-	struct hog hog = fill_pmu(cpu, 0);
+	struct hog hog = fill_beside_cycles(cpu, number, 0);
 	int count = hog.count;
 
 	release_hog(&hog);
 	return count;
+}
+
+int free_event_counters(int cpu)
+{
+	return room_for(cpu, INST_RETIRED);
+}
+
+bool has_instruction_counter(int cpu)
+{
+	return room_for(cpu, INST_RETIRED) > room_for(cpu, SW_INCR);
 }
 
 bool has_room_for_cycles(int cpu)
@@ -239,6 +273,24 @@ int free_counters(void)
 		release_hog(&hog);
 	}
 	return count;
+}
+
+int max_columns(void)
+{
+	static int columns = -1;
+	__u64 cpus = counting_cpus();
+	int cpu;
+
+	if (columns >= 0)
+		return columns;
+	columns = NR_CTRS;
+	for_each_cpu(cpu, cpus) {
+		int room = room_for(cpu, SW_INCR);
+
+		if (room < columns)
+			columns = room;
+	}
+	return columns;
 }
 
 bool has_overflow_interrupt(int cpu)

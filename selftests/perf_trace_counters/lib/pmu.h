@@ -31,7 +31,10 @@ __u64 online_cpus(void);
 __u64 counting_cpus(void);
 /* Where a test runs unless it has reason to move. */
 int home_cpu(void);
-/* The present CPUs, other than home_cpu(), that can go offline. */
+/*
+ * The present CPUs, other than home_cpu(), that a test may take offline. There
+ * are none without PTC_HOTPLUG: some firmware cannot bring a CPU back.
+ */
 __u64 removable_cpus(void);
 void set_online(int cpu, bool online);
 
@@ -81,10 +84,20 @@ struct hog {
 /* Pins all but @spare of the free counters that can count instructions. */
 struct hog fill_pmu(int cpu, int spare);
 void release_hog(struct hog *hog);
+/* The same, but with a counter left for cycles besides. */
+struct hog fill_pmu_but_cycles(int cpu, int spare);
+/* How many could count instructions while cycles are counted too. */
 int free_event_counters(int cpu);
+/* Whether the fixed instruction counter of FEAT_PMUv3_ICNTR is there, and free. */
+bool has_instruction_counter(int cpu);
 bool has_room_for_cycles(int cpu);
 /* Over all CPUs, and with the cycle counters. */
 int free_counters(void);
+/*
+ * How many events of any kind, up to six, fit beside cycles on every CPU. The
+ * first call finds out, and suite_begin() makes it before any test counts.
+ */
+int max_columns(void);
 bool has_overflow_interrupt(int cpu);
 
 #endif

@@ -20,19 +20,35 @@ enum { TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 
 #define PERF_RING_BYTES	(256 * 1024)
 
+static void read_page_layout(struct instance *instance)
+{
+	char *page = read_file(instance_file(instance, "events/header_page"));
+
+	instance->commit = find_field(page, "commit");
+	instance->data = find_field(page, "data");
+}
+
 struct instance *new_instance(void)
 {
 	struct instance *instance = calloc(1, sizeof(*instance));
-	char *page;
 
 	if (!instance)
 		die("out of memory");
 	instance->directory = create_instance();
-	page = read_file(instance_file(instance, "events/header_page"));
-	instance->commit = find_field(page, "commit");
-	instance->data = find_field(page, "data");
 	instance->cpus = listed_cpus("present");
+	read_page_layout(instance);
 	return instance;
+}
+
+bool set_subbuffer_kb(struct instance *instance, const char *size)
+{
+	char *file = instance_file(instance, "buffer_subbuf_size_kb");
+
+	if (!exists(file))
+		return false;
+	write_file(file, size);
+	read_page_layout(instance);
+	return true;
 }
 
 char *instance_file(const struct instance *instance, const char *name)

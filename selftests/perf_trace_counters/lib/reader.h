@@ -21,6 +21,8 @@ struct instance {
 
 /* Its clock is CLOCK_MONOTONIC. It is removed after the test. */
 struct instance *new_instance(void);
+/* False if the kernel's sub-buffers are always one page. */
+bool set_subbuffer_kb(struct instance *instance, const char *size);
 char *instance_file(const struct instance *instance, const char *name);
 void instance_write(const struct instance *instance, const char *name, const char *value);
 

@@ -48,6 +48,8 @@ void suite_begin(enum suite_needs needs)
 		ksft_exit_skip("the machine has no PMU\n");
 	if ((needs & NEEDS_IDLE_TRACER) && !tracer_is_off())
 		ksft_exit_skip("somebody is using the tracer\n");
+	if ((needs & NEEDS_FREE_COUNTERS) && !max_columns())
+		ksft_exit_skip("needs free counters for cycles and an event\n");
 
 	undo_automatically();
 }

@@ -13,7 +13,8 @@
 enum suite_needs {
 	NEEDS_PMU = 1,
 	NEEDS_IDLE_TRACER = 2,
-	NEEDS_USUAL = NEEDS_PMU | NEEDS_IDLE_TRACER,
+	NEEDS_FREE_COUNTERS = 4,	/* for cycles and one event */
+	NEEDS_USUAL = NEEDS_PMU | NEEDS_IDLE_TRACER | NEEDS_FREE_COUNTERS,
 };
 
 /*

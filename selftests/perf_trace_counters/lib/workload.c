@@ -11,6 +11,8 @@
 #include "tracer.h"
 #include "workload.h"
 
+#define TOP_PRIORITY 99
+
 struct step write_step(int fd, const char *value, unsigned long loops)
 {
 	return (struct step) { { fd, (unsigned long)value, strlen(value) }, loops, __NR_write };
@@ -172,9 +174,9 @@ void move_to(int cpu)
 		die("cannot move to CPU %d: %s", cpu, strerror(errno));
 }
 
-static void make_urgent(pid_t task)
+static void set_fifo_priority(pid_t task, int priority)
 {
-	struct sched_param param = { .sched_priority = 99 };
+	struct sched_param param = { .sched_priority = priority };
 
 	if (sched_setscheduler(task, SCHED_FIFO | SCHED_RESET_ON_FORK, &param))
 		die("cannot use SCHED_FIFO: %s", strerror(errno));
@@ -183,7 +185,12 @@ static void make_urgent(pid_t task)
 void take_home_cpu(void)
 {
 	move_to(home_cpu());
-	make_urgent(0);
+	set_fifo_priority(0, TOP_PRIORITY);
+}
+
+void give_way_to_real_time(void)
+{
+	set_fifo_priority(0, 1);
 }
 
 void visit(__u64 cpus)
@@ -250,7 +257,7 @@ pid_t spawn_yielder(void)
 
 	while (!task)
 		sched_yield();
-	make_urgent(task);
+	set_fifo_priority(task, TOP_PRIORITY);
 	return task;
 }
 

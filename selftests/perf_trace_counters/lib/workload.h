@@ -43,6 +43,11 @@ void nap(__s64 ns);
 void move_to(int cpu);
 /* Stays on home_cpu(), ahead of every other task. Children get only the CPU. */
 void take_home_cpu(void);
+/*
+ * For a test that spins for seconds. It stays ahead of ordinary tasks, but not
+ * of interrupt threads, or of the thread that feeds a hardware watchdog.
+ */
+void give_way_to_real_time(void);
 /* Runs a little and sleeps a little on each of @cpus, then goes home. */
 void visit(__u64 cpus);
 
