@@ -47,18 +47,18 @@ no_match() {
 
 # What CONTRIBUTING.md tells a newcomer to do, in a copy.
 can_add_a_patch() {
-	local patch=patches/0199-counters-example.patch
+	local patch=patches/0189-counters-example.patch
 
 	make_copy
 	cd "$project"
 	echo 'int example;' >src/example.c
-	printf 'example: Add one\n\nBecause.\n' | lab/patch new 0199-counters-example
-	lab/patch add 0199 src/example.c
-	EDITOR='sed -i "s/^config TRACEPOINT_BENCHMARK/# example\n&/"' lab/patch edit 0199 kernel/trace/Kconfig
+	printf 'example: Add one\n\nBecause.\n' | lab/patch new 0189-counters-example
+	lab/patch add 0189 src/example.c
+	EDITOR='sed -i "s/^config TRACEPOINT_BENCHMARK/# example\n&/"' lab/patch edit 0189 kernel/trace/Kconfig
 	in_step "$project"
 	grep -qx "${patch#*/}" series
 	same "$(grep -cxE '\+int example;|\+# example|Because\.' $patch)" 3
-	lab/patch drop 0199 kernel/trace/Kconfig
+	lab/patch drop 0189 kernel/trace/Kconfig
 	same "$(touched_files $patch)" example.c
 }
 
