@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -11,6 +10,8 @@
 #include "pmu.h"
 #include "tracer.h"
 #include "workload.h"
+
+#define TOP_PRIORITY 99
 
 struct step write_step(int fd, const char *value, unsigned long loops)
 {
@@ -173,9 +174,9 @@ void move_to(int cpu)
 		die("cannot move to CPU %d: %s", cpu, strerror(errno));
 }
 
-static void make_urgent(pid_t task)
+static void set_fifo_priority(pid_t task, int priority)
 {
-	struct sched_param param = { .sched_priority = 99 };
+	struct sched_param param = { .sched_priority = priority };
 
 	if (sched_setscheduler(task, SCHED_FIFO | SCHED_RESET_ON_FORK, &param))
 		die("cannot use SCHED_FIFO: %s", strerror(errno));
@@ -184,7 +185,12 @@ static void make_urgent(pid_t task)
 void take_home_cpu(void)
 {
 	move_to(home_cpu());
-	make_urgent(0);
+	set_fifo_priority(0, TOP_PRIORITY);
+}
+
+void give_way_to_real_time(void)
+{
+	set_fifo_priority(0, 1);
 }
 
 void visit(__u64 cpus)
@@ -206,8 +212,6 @@ pid_t fork_task(void)
 
 	if (task < 0)
 		die("cannot fork: %s", strerror(errno));
-	if (!task)
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
 	return task;
 }
 
@@ -253,7 +257,7 @@ pid_t spawn_yielder(void)
 
 	while (!task)
 		sched_yield();
-	make_urgent(task);
+	set_fifo_priority(task, TOP_PRIORITY);
 	return task;
 }
 
