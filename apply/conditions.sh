@@ -150,7 +150,7 @@ name_change() {
 	local line words=''
 
 	for line in "${added[@]}" "${removed[@]}"; do
-		! is_telling "$line" || { squeeze "$line" && break; }
+		! has_words "$line" || { squeeze "$line" && break; }
 	done
 	key=$path$'\t'${words:--}
 }

@@ -16,7 +16,7 @@
 #   passed          how many lines precede it in the file that the hunk was made for
 
 # Blank lines and lone braces match anywhere, and so prove nothing.
-is_telling() {
+has_words() {
 	[[ $1 == *[[:alnum:]]* ]]
 }
 
@@ -54,7 +54,7 @@ match_side() {
 	[ $# != 2 ] || ((at < 0 || at >= ${#lines[@]})) || return 0
 	for line in "${@:3}"; do
 		((at >= 0 && at < ${#lines[@]})) && [[ ${lines[at]} == "$line" ]] || return 0
-		! is_telling "$line" || match=1
+		! has_words "$line" || match=1
 		at=$((at + step))
 	done
 	match=2
@@ -113,7 +113,7 @@ add_candidates() {
 	local offset=$1 line hits hit
 
 	for line in "${@:3}"; do
-		if is_telling "$line"; then
+		if has_words "$line"; then
 			find_line "$line"
 			for hit in "${hits[@]}"; do
 				((hit < offset)) || candidates[hit - offset]=yes
@@ -129,7 +129,7 @@ add_candidates() {
 survey() {
 	local candidates=() at above below removes=0
 
-	! is_telling "${removed[*]}" || removes=1
+	! has_words "${removed[*]}" || removes=1
 	add_candidates 0 1 "${removed[@]}" "${after[@]}"
 	[ $removes = 1 ] || add_candidates -1 -1 "${before[@]}"
 	for at in "${!candidates[@]}"; do
@@ -179,7 +179,7 @@ place_definitions() {
 	printf -v text %s "${added[@]}"
 	starts_definition "$text" || return
 	{ only "${held_below[@]}" && between_definitions; } ||
-		{ only "${held_above[@]}" && between_definitions && is_telling "$previous"; }
+		{ only "${held_above[@]}" && between_definitions && has_words "$previous"; }
 }
 
 # A vendor's comment at the very place changes nothing. A statement might.
@@ -194,9 +194,9 @@ place_at_comment() {
 
 # Lines that open or close a paragraph stay with it, if it is as it was.
 place_in_paragraph() {
-	if [[ -z ${after[0]-none} && -n ${added[0]} ]] && is_telling "${before[0]:-}"; then
+	if [[ -z ${after[0]-none} && -n ${added[0]} ]] && has_words "${before[0]:-}"; then
 		only "${held_above[@]}" && measure "$place" && ((above == 2)) && [ -z "${lines[place]-none}" ]
-	elif [[ -z ${before[0]-none} && -n ${added[-1]} ]] && is_telling "${after[0]:-}"; then
+	elif [[ -z ${before[0]-none} && -n ${added[-1]} ]] && has_words "${after[0]:-}"; then
 		only "${held_below[@]}" && measure "$place" && ((below == 2 && place > 0)) && [ -z "${lines[place - 1]}" ]
 	else
 		return 1
@@ -262,7 +262,7 @@ place_by_neighbour() {
 	local line hits
 
 	for line in "${@:2}"; do
-		if is_telling "$line" && find_line "$line" && only "${hits[@]}"; then
+		if has_words "$line" && find_line "$line" && only "${hits[@]}"; then
 			place=$((place + ($1 > 0)))
 			! adds_kconfig_entry || snap_to_entry "$1"
 			{ ! is_c || [[ $line == '#include'* ]]; } && fits_list && return

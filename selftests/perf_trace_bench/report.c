@@ -13,7 +13,7 @@ static const struct ratio {
 } ratios[] = {
 	{ "ours-2", "sched", 0, 1.18 },
 	{ "ours-7", "sched", 0, 1.28 },
-	{ "ours-2", "perf-tp-2", 0, 0.75 },
+	{ "ours-2", "perf-tp-2", 0, 0.77 },
 	{ "ours-7", "perf-tp-7", 0, 0.55 },
 	{ "ours-2", "perf-cs-2", 0, 0 },
 	{ "ours-7", "perf-cs-7", 0, 0 },

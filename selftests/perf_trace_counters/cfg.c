@@ -44,6 +44,51 @@ TEST(written_for_an_instance_enabled_late)
 	EXPECT_TRUE(every_cpu_is_described(take_records(late)));
 }
 
+/* Joins another recorder, which takes each record that @late is not ready for. */
+static void check_late_joiner(struct __test_metadata *_metadata, const char *file,
+			      const char *shut, const char *open)
+{
+	struct instance *first, *late = new_instance();
+	const struct record *record;
+	struct trace *trace;
+
+	take_home_cpu();
+	first = start_tracing(LIST, SLICES | CFGS);
+	instance_write(late, file, shut);
+	enable(late, SLICES | CFGS);
+	switch_tasks(20);
+	instance_write(late, file, open);
+	switch_tasks(4);
+
+	trace = take_records(late);
+	for_each_record(record, trace)
+		if (record->cpu == home_cpu())
+			break;
+	ASSERT_GT(count_records(trace, SLICE, home_cpu()), 0);
+	ASSERT_TRUE(record->kind == CFG);
+	EXPECT_TRUE(describes_list(record));
+	/* The other is not flooded meanwhile. */
+	EXPECT_LE(count_records(take_records(first), CFG, home_cpu()), 2);
+}
+
+static void sleep_for(unsigned long seconds)
+{
+	sleep(seconds);
+}
+
+TEST(comes_first_under_a_pid_filter)
+{
+	pid_t sleeper = spawn(sleep_for, 3600);
+
+	nap(20 * MSEC);
+	check_late_joiner(_metadata, "set_event_pid", text("%d", sleeper), text("%d", getpid()));
+}
+
+TEST(comes_first_after_a_pause)
+{
+	check_late_joiner(_metadata, "tracing_on", "0", "1");
+}
+
 TEST(written_for_perf_enabled_late)
 {
 	struct perf_reader perf;

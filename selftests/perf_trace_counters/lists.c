@@ -2,6 +2,7 @@
 /* What the "counters" file takes, what it refuses, and what it says then. */
 #include <ctype.h>
 #include <glob.h>
+#include <sys/auxv.h>
 
 #include "lib/harness.h"
 
@@ -63,8 +64,8 @@ static __s64 number_of(struct instance *instance, const char *list)
 	return cfg->column[0];
 }
 
-/* The largest event number that any PMU takes, from "config:0-15". */
-static unsigned long widest_number(void)
+/* The largest event number that any driver takes, from "config:0-15". */
+static unsigned long widest_in_sysfs(void)
 {
 	const struct pmu *pmu;
 	unsigned long mask = 0;
@@ -75,6 +76,16 @@ static unsigned long widest_number(void)
 		mask |= (2UL << atoi(strrchr(format, '-') + 1)) - 1;
 	}
 	return mask;
+}
+
+/* PMUv3.0 has ten bits. User space cannot ask, but ARMv8.1 brought both more and atomics. */
+static unsigned long widest_number(void)
+{
+#ifdef HWCAP_ATOMICS
+	if (getauxval(AT_HWCAP) & HWCAP_ATOMICS)
+		return widest_in_sysfs();
+#endif
+	return widest_in_sysfs() & 0x3ff;
 }
 
 static bool in_sysfs(const char *event)
@@ -220,8 +231,11 @@ TEST(number_too_wide)
 	char *widest = text("r%lx", widest_number());
 
 	EXPECT_TRUE(accepted(widest, widest));
-	EXPECT_TRUE(!!refused(text("r%lx", widest_number() + 1), EINVAL));
-	EXPECT_TRUE(!!refused(text("%s/0x%lx/", home_pmu(), widest_number() + 9), EINVAL));
+	EXPECT_TRUE(!!refused(text("r%lx", widest_in_sysfs() + 1), EINVAL));
+	EXPECT_TRUE(!!refused(text("%s/0x%lx/", home_pmu(), widest_in_sysfs() + 9), EINVAL));
+	/* A real ARMv8.0 core may have a later PMU. */
+	if (emulated())
+		EXPECT_TRUE(!!refused(text("r%lx", widest_number() + 1), EINVAL));
 }
 
 TEST(seventh_event)

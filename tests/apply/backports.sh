@@ -141,7 +141,7 @@ real_fixups() {
 
 	for file in "$top"/patches/backports/*.patch; do
 		name=${file##*/}
-		compgen -G "$top/patches/${name%%-*}-*.patch" >/dev/null || die "$name mends no patch"
+		compgen -G "$top/patches/${name%%-*}-*.patch" >/dev/null || die "$name fixes no patch"
 		grep -qE '^Subject: .{1,60}$' "$file" || die "$name needs a subject of at most 60 characters"
 	done
 }
@@ -181,7 +181,7 @@ with_the_tool() {
 # The toy series of the others takes the place of the real one.
 check "lima with 5.15's interfaces, and not with a vendor's own" older_lima
 check 'If chooses by what the tree holds' probes
-check 'several fix-ups fold into the patch that they mend' folded_in
+check 'several fix-ups fold into the patch that they fix' folded_in
 check 'a fix-up survives edits round it in a file of ours' survives_edits
 check 'a fix-up that no longer fits is named' stale
 check 'a hunk moved, and another replaced' replaced_and_moved

@@ -41,7 +41,7 @@ rows() {
 		boot arm64 noirq overflow-$nmi_test-$hours_test-another_user_samples
 		boot arm64 wide --shift 6 overflow+slice_of_over_32_bits+short_slices_across_the_wrap \
 			counts+every_column+cycles_add_up_to_perf cost+direct_read_is_in_use \
-			passive+reports_what_others_count lists+every_name_in_sysfs
+			passive+reports_what_others_count lists+every_name_in_sysfs+number_too_wide
 		boot arm64 nmi overflow+$nmi_test+another_user_samples
 		;;
 	boot)
