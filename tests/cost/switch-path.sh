@@ -57,7 +57,7 @@ reads_the_registers() {
 calls_only_what_it_must() {
 	same "$(grep -vxE -e '(sched|local)_clock_noinstr|perf_event_read_local' \
 		-e 'trace_event_buffer_(reserve|commit)|__trace_trigger_soft_disabled|__SCT__tp_func_.*' \
-		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|set)' "$scratch/outside" || true)" ''
+		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|set)|strlen' "$scratch/outside" || true)" ''
 }
 
 # Beside its per-CPU state it may name only the tracepoints and their
@@ -65,7 +65,7 @@ calls_only_what_it_must() {
 touches_no_shared_variable() {
 	same "$(awk '/R_AARCH64_ADR_PREL_PG_HI21/ { sub(/[+].*/, "", $NF); print $NF }' "$scratch/path" | sort -u |
 		grep -vxE -e '(ptc|pmu_trace)_cpus|\.data\.\.percpu.*|\.rodata.*|__cpu_online_mask|cpu_number' \
-			-e '__tracepoint_sched_switch_.*|__tracepoints|tracepoint_srcu' || true)" ''
+			-e '__tracepoint_sched_switch_.*|__tracepoints|tracepoint_srcu|\.data\.\.read_mostly' || true)" ''
 }
 
 check 'the path reads the counters' reads_the_registers

@@ -12,7 +12,7 @@ tool=tools/tracing/ctrtrace
 cd "$top/src"
 
 crowded_folders() {
-	find "$1" -name '*.[ch]' -printf '%h\n' | sort | uniq -c | awk '$1 > 26'
+	find "$1" -name '*.[ch]' -printf '%h\n' | sort | uniq -c | awk '$1 > 25'
 }
 
 # includes DIRECTORY: prints "FROM TO" for each of our files there that includes another.
@@ -64,8 +64,8 @@ planted_faults_are_found() {
 	echo '#include "a.h"' >b.h
 	includes . >edges
 	refuses loop has_no_ring edges
-	touch {1..23}.c
-	same "$(crowded_folders . | xargs)" '27 .'
+	touch {1..22}.c
+	same "$(crowded_folders . | xargs)" '26 .'
 }
 
 kernel_has_no_ring() {

@@ -64,8 +64,9 @@ struct cfg_instance {
 	bool __percpu *owed;
 };
 
-/* Changes under event_mutex, and is walked with interrupts off. */
-static LIST_HEAD(cfg_instances);
+/* Both change under event_mutex, and are read with interrupts off. */
+static struct list_head cfg_instances __read_mostly = LIST_HEAD_INIT(cfg_instances);
+static bool cfg_has_perf_users __read_mostly;
 
 #define for_each_cfg_instance(pos) \
 	list_for_each_entry_rcu(pos, &cfg_instances, node, irqs_disabled())
@@ -80,7 +81,7 @@ static bool offer_cfg(struct ptc_cpu *pc)
 
 	if (pc->cfg_owed_to_perf) {
 		trace_sched_switch_ctrs_cfg(cpu, layout, &taken);
-		pc->cfg_owed_to_perf = !taken && event_sched_switch_ctrs_cfg.perf_refcount;
+		pc->cfg_owed_to_perf = !taken && READ_ONCE(cfg_has_perf_users);
 	}
 	owed = pc->cfg_owed_to_perf;
 
@@ -339,18 +340,30 @@ static void add_cfg_perf_event(struct perf_event *event)
 	}
 }
 
+static int cfg_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
+{
+	int err;
+
+	if (type == TRACE_REG_REGISTER)
+		return add_cfg_instance(data);
+	if (type == TRACE_REG_UNREGISTER) {
+		remove_cfg_instance(data);
+		return 0;
+	}
+
+	err = pmu_trace_event_reg(&ptc_slices, call, type, data);
+	if (type == TRACE_REG_PERF_REGISTER || type == TRACE_REG_PERF_UNREGISTER)
+		WRITE_ONCE(cfg_has_perf_users, type == TRACE_REG_PERF_REGISTER && !err);
+	else if (type == TRACE_REG_PERF_ADD)
+		add_cfg_perf_event(data);
+
+	return err;
+}
+
 static int consumer_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
 {
-	if (call == &event_sched_switch_ctrs_cfg) {
-		if (type == TRACE_REG_REGISTER)
-			return add_cfg_instance(data);
-		if (type == TRACE_REG_UNREGISTER) {
-			remove_cfg_instance(data);
-			return 0;
-		}
-		if (type == TRACE_REG_PERF_ADD)
-			add_cfg_perf_event(data);
-	}
+	if (call == &event_sched_switch_ctrs_cfg)
+		return cfg_event_reg(call, type, data);
 
 	return pmu_trace_event_reg(&ptc_slices, call, type, data);
 }

@@ -3,7 +3,7 @@
 obj-$(CONFIG_PMU_TRACE) += pmu_trace.o
 
 pmu_trace-y := control.o error.o files.o list.o main.o pmu.o
-pmu_trace-y += claimed.o consumer.o cpu.o hotplug.o
+pmu_trace-y += claimed.o consumer.o cpu.o
 pmu_trace-y += status.o
 pmu_trace-y += marker.o
 pmu_trace-y += passive.o

@@ -6,7 +6,7 @@
 
 #include <linux/cpumask.h>
 
-#include "claimed.h"
+#include "cpu.h"
 #include "error.h"
 #include "pmu.h"
 

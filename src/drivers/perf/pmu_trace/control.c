@@ -15,20 +15,26 @@
  */
 
 #include <linux/capability.h>
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
 #include <linux/mutex.h>
 #include <linux/perf_event.h>
 #include <linux/slab.h>
 
 #include "consumer.h"
 #include "control.h"
+#include "cpu.h"
 #include "error.h"
-#include "hotplug.h"
+#include "pmu.h"
 
 /* Protects the variables below, and each consumer's count of users. */
 static DEFINE_MUTEX(control_lock);
 /* NULL until the PMUs have probed. */
 static struct pmu_trace_list *list;
 static bool running;
+/* Valid while running. */
+static const struct pmu_trace_source *source;
+static enum cpuhp_state hotplug_state;
 
 /* Takes the same arguments as pmu_trace_list_parse(). */
 int pmu_trace_set_list(char *text, size_t len)
@@ -62,24 +68,75 @@ void pmu_trace_unlock_list(void)
 	mutex_unlock(&control_lock);
 }
 
+/*
+ * A kernel counter stays dead once its CPU has been offline. So each CPU starts
+ * its source in a hotplug callback, which runs on that CPU and never fails.
+ */
+static int start_cpu(unsigned int cpu)
+{
+	struct pmu_trace_cpu *pc = per_cpu_ptr(&pmu_trace_cpus, cpu);
+
+	pc->pmu = pmu_trace_pmu_of(cpu);
+	pc->layout = (struct pmu_trace_layout){
+		.names	= list->names,
+		.inst	= PMU_TRACE_NO_COLUMN,
+	};
+	source->start(pc, list);
+
+	local_irq_disable();
+	pmu_trace_set_source(pc, source);
+	pmu_trace_start_consumers();
+	local_irq_enable();
+
+	return 0;
+}
+
+static int stop_cpu(unsigned int cpu)
+{
+	local_irq_disable();
+	pmu_trace_stop_consumers();
+	pmu_trace_set_source(per_cpu_ptr(&pmu_trace_cpus, cpu), NULL);
+	local_irq_enable();
+
+	if (source->stop)
+		source->stop();
+
+	return 0;
+}
+
+static void stop_cpus(void)
+{
+	cpuhp_remove_state(hotplug_state);
+	running = false;
+}
+
+/* With @may_fail, gives everything back if a CPU has no room for a strict list. */
 static int start_if_needed(bool may_fail)
 {
-	int err;
+	int ret;
 
 	if (running || !list || !pmu_trace_has_consumers())
 		return 0;
 
-	err = pmu_trace_start_cpus(list, may_fail);
-	running = !err;
-	return err;
-}
+	source = list->policy == PMU_TRACE_PASSIVE ? &pmu_trace_passive : &pmu_trace_claimed;
 
-static void stop_if_unused(void)
-{
-	if (running && !pmu_trace_has_consumers()) {
-		pmu_trace_stop_cpus();
-		running = false;
+	cpus_read_lock();
+	ret = cpuhp_setup_state_cpuslocked(CPUHP_AP_ONLINE_DYN, "trace/perf_counters:online",
+					   start_cpu, stop_cpu);
+	if (ret < 0) {
+		cpus_read_unlock();
+		return ret;
 	}
+	hotplug_state = ret;
+	running = true;
+	ret = source->check ? source->check(list) : 0;
+	cpus_read_unlock();
+
+	if (!ret || !may_fail || list->policy != PMU_TRACE_STRICT)
+		return 0;
+
+	stop_cpus();
+	return ret;
 }
 
 /* It is too late to refuse the users that came by trace_event=. */
@@ -120,7 +177,8 @@ void pmu_trace_put(struct pmu_trace_consumer *consumer)
 {
 	mutex_lock(&control_lock);
 	pmu_trace_remove_user(consumer);
-	stop_if_unused();
+	if (running && !pmu_trace_has_consumers())
+		stop_cpus();
 	mutex_unlock(&control_lock);
 }
 

@@ -75,6 +75,9 @@ struct pmu_trace_source {
 	void (*status)(struct pmu_trace_cpu *pc, struct pmu_trace_status *status);
 };
 
+extern const struct pmu_trace_source pmu_trace_claimed;
+extern const struct pmu_trace_source pmu_trace_passive;
+
 DECLARE_PER_CPU(struct pmu_trace_cpu, pmu_trace_cpus);
 
 static inline bool pmu_trace_cpu_is_started(void)

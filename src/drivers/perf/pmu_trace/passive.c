@@ -13,7 +13,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "passive.h"
+#include "cpu.h"
 #include "pmu.h"
 
 /**
