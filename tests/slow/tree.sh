@@ -22,12 +22,12 @@ one_cpu_skips=(
 # silicon to do without PTC_QEMU, which tries the tolerances that a device gets.
 if [ "$ARCH" = arm64 ]; then
 	board=(--board smp --shift 2) variables='PTC_QEMU=1 PTC_HOTPLUG=1'
-	tests=(counters/{smp,pmus,stress,counts,lists,sharing,hotplug,clusters,power,boot} ctrtrace/live
-		bench/manners coresight/{compile,ids,makefile})
+	tests=(counters/{smp,pmus,stress,counts,lists,sharing,hotplug,clusters,power,boot,vendors}
+		ctrtrace/live bench/manners coresight/{compile,ids,makefile})
 else
 	board=(--shift 3) variables=PTC_HOTPLUG=1
 	plain_skips+=("${one_cpu_skips[@]}")
-	tests=(counters/armv7 ctrtrace/armv7 arm/{accessors,driver})
+	tests=(counters/{armv7,vendors} ctrtrace/armv7 arm/{accessors,driver})
 fi
 
 run_whole_bundle() {
