@@ -100,8 +100,6 @@ void change(const char *path, const char *value)
 
 int try_make_directory(const char *path)
 {
-	if (exists(path))
-		return EEXIST;
 	add_undo(path, NULL);
 	return mkdir(path, 0700) ? errno : 0;
 }
