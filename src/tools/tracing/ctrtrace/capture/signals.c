@@ -3,23 +3,38 @@
 #include <signal.h>
 #include <time.h>
 
+#include "base/fatal.h"
 #include "capture/signals.h"
 
-static const int held[] = { SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGCHLD, SIGWINCH };
-static struct sigaction old_actions[ARRAY_SIZE(held)];
+static struct sigaction old_actions[NSIG];
 static sigset_t old_mask;
 
 /* The handler runs only inside ppoll(). */
 static int ending;
 static bool ending_from_terminal;
 
+static bool is_held(int number)
+{
+	return is_fatal_signal(number) || number == SIGCHLD || number == SIGWINCH;
+}
+
+/* nohup means it. A shell that ignores SIGINT and SIGQUIT for "&" does not. */
+static bool stays_ignored(int number)
+{
+	return old_actions[number].sa_handler == SIG_IGN && number != SIGINT &&
+	       number != SIGQUIT && number != SIGTERM && number != SIGPIPE &&
+	       is_fatal_signal(number);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context)
 {
-	if (number == SIGCHLD || number == SIGWINCH)
+	/* SIGXFSZ comes with a write that fails, and that is dealt with where it does. */
+	if (!is_fatal_signal(number) || number == SIGXFSZ)
 		return;
 	ending = number;
 	/* Keys signal the whole foreground group, but a hang-up only the session's leader. */
-	ending_from_terminal = info->si_code == SI_KERNEL && number != SIGHUP;
+	ending_from_terminal = info->si_code == SI_KERNEL &&
+			       (number == SIGINT || number == SIGQUIT);
 }
 
 void hold_signals(void)
@@ -28,22 +43,22 @@ void hold_signals(void)
 	sigset_t mask;
 
 	sigemptyset(&mask);
-	for (size_t i = 0; i < ARRAY_SIZE(held); i++)
-		sigaddset(&mask, held[i]);
+	for (int number = 1; number < NSIG; number++)
+		if (is_held(number))
+			sigaddset(&mask, number);
 	sigprocmask(SIG_BLOCK, &mask, &old_mask);
 
-	for (size_t i = 0; i < ARRAY_SIZE(held); i++) {
-		sigaction(held[i], NULL, &old_actions[i]);
-		/* nohup means it. A shell that ignores SIGINT for "&" does not. */
-		if (held[i] != SIGHUP || old_actions[i].sa_handler != SIG_IGN)
-			sigaction(held[i], &action, NULL);
-	}
+	for (int number = 1; number < NSIG; number++)
+		if (is_held(number) && !sigaction(number, NULL, &old_actions[number]) &&
+		    !stays_ignored(number))
+			sigaction(number, &action, NULL);
 }
 
 void restore_signals(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(held); i++)
-		sigaction(held[i], &old_actions[i], NULL);
+	for (int number = 1; number < NSIG; number++)
+		if (is_held(number))
+			sigaction(number, &old_actions[number], NULL);
 	sigprocmask(SIG_SETMASK, &old_mask, NULL);
 }
 

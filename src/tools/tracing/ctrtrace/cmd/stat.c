@@ -46,6 +46,7 @@ static void prepare(struct stat_run *run)
 		run->timeline = output_open(options->timeline);
 		if (run->timeline->file == run->report->file)
 			die_of_usage("the timeline and the report cannot share standard output");
+		output_watch(run->timeline, OUTPUT_OPTIONAL);
 		timeline_start(run->trace, chrome_sink_create(run->timeline->file));
 	}
 }
@@ -108,7 +109,7 @@ static int run_stat(struct options *options)
 {
 	struct stat_run run = { .options = options };
 	bool from_terminal;
-	int signal;
+	int signal, status;
 
 	prepare(&run);
 	hold_signals();
@@ -121,9 +122,8 @@ static int run_stat(struct options *options)
 	print_results(&run);
 
 	restore_signals();
-	if (run.target.command)
-		return target_wait(&run.target);
-	return status_of_signal(signal);
+	status = run.target.command ? target_wait(&run.target) : status_of_signal(signal);
+	return status ?: run.timeline && run.timeline->failed;
 }
 
 const struct command stat_command = {

@@ -31,6 +31,7 @@ static int run_timeline(struct options *options)
 		die("%s is the trace itself; give the timeline another name", options->output);
 
 	output = output_open(options->output);
+	output_watch(output, OUTPUT_ESSENTIAL);
 	timeline_start(trace, chrome_sink_create(output->file));
 	read_trace(trace, path);
 	output_close(output);

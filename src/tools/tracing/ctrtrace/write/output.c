@@ -8,6 +8,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/fatal.h"
 #include "write/output.h"
 
 static struct output *outputs;
@@ -26,15 +27,20 @@ static void on_fatal_signal(int number)
 	raise(number);
 }
 
+/* The write fails too. Unlike SIG_IGN, a handler is not passed on to a command. */
+static void on_file_too_large(int number)
+{
+}
+
 static void clean_up_at_any_end(void)
 {
-	static const int signals[] = { SIGHUP, SIGINT, SIGPIPE, SIGTERM };
 	struct sigaction old;
 
 	atexit(remove_partial_files);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
-			signal(signals[i], on_fatal_signal);
+	for (int number = 1; number < NSIG; number++)
+		if (is_fatal_signal(number) && !sigaction(number, NULL, &old) &&
+		    old.sa_handler == SIG_DFL)
+			signal(number, number == SIGXFSZ ? on_file_too_large : on_fatal_signal);
 }
 
 static FILE *open_partial(struct output *output, const struct stat *old)
@@ -80,11 +86,55 @@ struct output *output_open(const char *path)
 	return output;
 }
 
+/* What was written goes at once, since another output may need the room. */
+static void give_up(struct output *output)
+{
+	output->failed = true;
+	if (output->need == OUTPUT_ESSENTIAL)
+		die("cannot write %s: %m", output->path);
+
+	complain("cannot write %s: %m; going on without it", output->path);
+	if (output->partial)
+		unlink(output->partial);
+	output->partial = NULL;
+	if (output->watched && output->watched != stdout)
+		fclose(output->watched);
+	output->watched = NULL;
+}
+
+static ssize_t write_watched(void *cookie, const char *data, size_t size)
+{
+	struct output *output = cookie;
+
+	if (!output->failed && fwrite(data, 1, size, output->watched) != size)
+		give_up(output);
+	return size;
+}
+
+void output_watch(struct output *output, enum output_need need)
+{
+	output->need = need;
+	output->watched = output->file;
+	output->file = fopencookie(output, "w", (cookie_io_functions_t){ .write = write_watched });
+	if (!output->file)
+		die("out of memory");
+	setvbuf(output->watched, NULL, _IONBF, 0);
+}
+
 void output_close(struct output *output)
 {
-	if (fflush(output->file) || ferror(output->file) ||
-	    (output->file != stdout && fclose(output->file)) ||
+	FILE *file = output->file;
+
+	if (output->watched || output->failed) {
+		fclose(output->file);
+		file = output->watched;
+		output->watched = NULL;
+	}
+	if (output->failed)
+		return;
+
+	if (fflush(file) || ferror(file) || (file != stdout && fclose(file)) ||
 	    (output->partial && rename(output->partial, output->path)))
-		die("cannot write %s: %m", output->path);
+		give_up(output);
 	output->partial = NULL;
 }
