@@ -19,6 +19,13 @@
 static struct tracefs_instance *instance;
 static char *old_counters;
 
+/* The settings without which records are lost unannounced, and what we left in each. */
+static const char * const watched[] = {
+	"tracing_on", "set_event", "trace_clock", "options/overwrite",
+};
+
+static char *watched_text[ARRAY_SIZE(watched)];
+
 /* libtracefs hides which call failed and why. Returns 0 or an errno. */
 static int write_file(struct tracefs_instance *where, const char *name, const char *text)
 {
@@ -187,7 +194,23 @@ struct tracefs_instance *session_begin(const struct session_options *options, un
 	enable_events(sources);
 	check_counting(before);
 	free(before);
+
+	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
+		watched_text[i] = tracefs_instance_file_read(instance, watched[i], NULL);
 	return instance;
+}
+
+bool session_is_disturbed(void)
+{
+	bool disturbed = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(watched); i++) {
+		char *text = tracefs_instance_file_read(instance, watched[i], NULL);
+
+		disturbed |= strcmp(text ?: "", watched_text[i] ?: "") != 0;
+		free(text);
+	}
+	return disturbed;
 }
 
 void session_flush(void)

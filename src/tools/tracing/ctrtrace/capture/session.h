@@ -21,6 +21,8 @@ struct session_options {
 struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources);
 /* Closes the slice on every CPU. */
 void session_flush(void);
+/* Whether another program has stopped or reset our instance. */
+bool session_is_disturbed(void);
 void session_end(void);
 bool session_has_gpu(void);
 

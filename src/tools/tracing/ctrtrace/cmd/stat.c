@@ -28,9 +28,16 @@ struct stat_run {
 static void put_if_wanted(const struct record *record, void *data)
 {
 	struct stat_run *run = data;
+	struct record other;
 
-	if (target_wants(&run->target, record))
+	if (target_wants(&run->target, record) || record->type == RECORD_FORK) {
 		trace_put(run->trace, record);
+	} else if (record->type == RECORD_SLICE) {
+		/* Without it, nothing would show a pause. */
+		other = *record;
+		other.type = RECORD_OTHERS_SLICE;
+		trace_put(run->trace, &other);
+	}
 }
 
 static void prepare(struct stat_run *run)
@@ -39,7 +46,7 @@ static void prepare(struct stat_run *run)
 
 	target_check(&run->target, options->arguments, options->pid, options->all);
 	run->trace = trace_create(NULL);
-	run->trace->filtered = !options->all;
+	run->trace->live = true;
 	run->view = options->view.by->start(run->trace, &options->view);
 	run->report = output_open(options->output);
 	if (options->timeline) {
@@ -80,6 +87,8 @@ static void record_target(struct stat_run *run)
 
 	session_flush();
 	live_drain();
+	if (session_is_disturbed())
+		trace_stopped(run->trace);
 	status_warn(&run->trace->warnings);
 	live_close();
 	session_end();

@@ -61,6 +61,8 @@ static void end_frame(struct top *top)
 
 	session_flush();
 	live_drain();
+	if (session_is_disturbed())
+		trace_stopped(top->trace);
 	warnings_clear(&top->trace->warnings);
 	status_warn(&top->trace->warnings);
 	trace_flush(top->trace);
@@ -171,7 +173,7 @@ static void update(struct top *top)
 			     table_list_names(&top->shown.table));
 	}
 	show(top);
-	top->trace->missing = (struct missing){};
+	missing_forget(&top->trace->missing);
 }
 
 static void loop(struct top *top)

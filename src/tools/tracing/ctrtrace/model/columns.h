@@ -42,12 +42,14 @@ struct columns {
  * @slices: their number
  * @counted: the columns that any of them counted; only those values are valid
  * @missed: the columns that any of them did not count
+ * @lacking: slices that belong to it may be missing from the trace
  * @value: by column
  */
 struct counts {
 	u64 slices;
 	u32 counted;
 	u32 missed;
+	bool lacking;
 	u64 value[MAX_COLUMNS];
 };
 
@@ -56,6 +58,7 @@ static inline void counts_add(struct counts *sum, const struct counts *part)
 	sum->slices += part->slices;
 	sum->counted |= part->counted;
 	sum->missed |= part->missed;
+	sum->lacking |= part->lacking;
 	for (u32 left = part->counted; left;) {
 		int column = take_lowest_bit(&left);
 

@@ -1,12 +1,127 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "base/alloc.h"
 #include "model/missing.h"
 
-void missing_add_loss(struct missing *missing, const struct loss_record *loss)
+static struct cpu_gaps *gaps_of(struct missing *missing, int cpu)
+{
+	while (missing->nr_cpus <= cpu) {
+		missing->cpus = grow(missing->cpus, missing->nr_cpus, sizeof(*missing->cpus));
+		missing->cpus[missing->nr_cpus++] = (struct cpu_gaps){};
+	}
+	return &missing->cpus[cpu];
+}
+
+static u64 distance_to_next(const struct gap *gap)
+{
+	return gap[1].begin > gap->end ? gap[1].begin - gap->end : 0;
+}
+
+static void join_closest(struct cpu_gaps *gaps)
+{
+	struct gap *last = &gaps->at[--gaps->nr], *best = gaps->at;
+
+	for (struct gap *gap = gaps->at; gap < last; gap++)
+		if (distance_to_next(gap) < distance_to_next(best))
+			best = gap;
+
+	if (best->end < best[1].end)
+		best->end = best[1].end;
+	best->causes |= best[1].causes;
+	memmove(best + 1, best + 2, (last - best - 1) * sizeof(*best));
+}
+
+void missing_add(struct missing *missing, int cpu, struct gap gap)
+{
+	struct cpu_gaps *gaps = gaps_of(missing, cpu);
+	int place;
+
+	/* The clock may be coarse, or run backwards. */
+	if (gap.end <= gap.begin)
+		gap = (struct gap){ gap.end, gap.begin + (gap.begin < END_OF_TIME), gap.causes };
+
+	if (!gaps->at)
+		gaps->at = zalloc((MAX_GAPS + 1) * sizeof(*gaps->at));
+	for (place = gaps->nr++; place && gaps->at[place - 1].begin > gap.begin; place--)
+		gaps->at[place] = gaps->at[place - 1];
+	gaps->at[place] = gap;
+	if (gaps->nr > MAX_GAPS)
+		join_closest(gaps);
+
+	missing->causes |= gap.causes;
+	missing->foreseen = true;
+	missing->nr_unreported += !!(gap.causes & (GAP_BREAK | GAP_UNCOVERED | GAP_HIDDEN));
+}
+
+void missing_open(struct missing *missing, int cpu, u64 begin, enum gap_cause cause)
+{
+	struct gap *open = &gaps_of(missing, cpu)->open;
+
+	if (!open->causes)
+		*open = (struct gap){ begin, END_OF_TIME };
+	open->causes |= cause;
+	missing->causes |= cause;
+}
+
+bool missing_is_open(const struct missing *missing, int cpu)
+{
+	return cpu < missing->nr_cpus && missing->cpus[cpu].open.causes;
+}
+
+void missing_resume(struct missing *missing, int cpu, u64 time)
+{
+	struct gap *open;
+
+	if (!missing_is_open(missing, cpu))
+		return;
+	open = &missing->cpus[cpu].open;
+	missing_add(missing, cpu, (struct gap){ open->begin, time, open->causes });
+	open->causes = 0;
+}
+
+void missing_add_loss(struct missing *missing, int cpu, u64 since, const struct loss_record *loss)
 {
 	missing->loss.count += loss->count;
 	missing->loss.uncounted |= loss->uncounted;
 	missing->loss.wrapped |= loss->wrapped;
+	missing->loss.full |= loss->full;
+	missing->loss.of_any_cpu |= loss->of_any_cpu;
+	missing->foreseen = true;
+	missing->causes |= GAP_LOST;
+	if (!loss->of_any_cpu)
+		missing_open(missing, cpu, since, GAP_LOST);
+}
+
+void missing_add_unfinished(struct missing *missing, int cpu, u64 since, int pid)
+{
+	missing_open(missing, cpu, since, GAP_UNFINISHED);
+	missing->cpus[cpu].pid = pid;
+}
+
+void missing_forget(struct missing *missing)
+{
+	*missing = (struct missing){ .cpus = missing->cpus, .nr_cpus = missing->nr_cpus };
+	for (int i = 0; i < missing->nr_cpus; i++) {
+		missing->cpus[i].nr = 0;
+		missing->causes |= missing->cpus[i].open.causes;
+	}
+}
+
+static u32 causes_between(const struct cpu_gaps *gaps, u64 begin, u64 end)
+{
+	u32 causes = gaps->open.begin < end ? gaps->open.causes : 0;
+
+	for (int i = 0; i < gaps->nr && gaps->at[i].begin < end; i++)
+		if (gaps->at[i].end > begin)
+			causes |= gaps->at[i].causes;
+	return causes;
+}
+
+u32 missing_on_cpu(const struct missing *missing, int cpu)
+{
+	if (cpu == ANY_CPU)
+		return missing->causes;
+	return cpu < missing->nr_cpus ? causes_between(&missing->cpus[cpu], 0, END_OF_TIME) : 0;
 }
 
 u64 missing_records(const struct missing *missing)
@@ -14,7 +129,7 @@ u64 missing_records(const struct missing *missing)
 	return missing->loss.count ?: missing->loss.uncounted || missing->loss.wrapped;
 }
 
-void missing_warn_of_loss(const struct missing *missing, struct warnings *warnings)
+static void warn_of_loss(const struct missing *missing, struct warnings *warnings)
 {
 	const struct loss_record *loss = &missing->loss;
 	u64 lost = missing_records(missing);
@@ -22,15 +137,59 @@ void missing_warn_of_loss(const struct missing *missing, struct warnings *warnin
 	if (!lost)
 		return;
 	warnings_add(warnings, "%s%s%llu record%s lost, so totals are too low; use a larger buffer",
-		     loss->wrapped ? "the buffer wrapped: " : "",
+		     loss->wrapped ? "the buffer wrapped: " :
+		     loss->full ? "the buffer was full, with overwrite off: " : "",
 		     loss->uncounted || !loss->count ? "at least " : "",
 		     lost, lost == 1 ? " was" : "s were");
 }
 
-void missing_warn_of_gaps(const struct missing *missing, struct warnings *warnings)
+/* Returns the number of CPUs that still have a gap of this cause, and the first of them. */
+static int count_cpus(const struct missing *missing, enum gap_cause cause, int *first)
 {
-	if (missing->nr_gaps)
+	int nr = 0;
+
+	for (int i = missing->nr_cpus - 1; i >= 0; i--) {
+		if (missing->cpus[i].open.causes & cause) {
+			*first = i;
+			nr++;
+		}
+	}
+	return nr;
+}
+
+static void warn_of_cpus(const struct missing *missing, struct warnings *warnings)
+{
+	static const char advice[] = "write to perf_trace_counters/flush before the recording ends";
+	int first = 0, nr;
+
+	nr = count_cpus(missing, GAP_UNCOUNTED, &first);
+	if (nr)
+		warnings_add(warnings,
+			     "nothing is counted on %d CPU%s, from CPU %d; what ran there is missing",
+			     nr, plural(nr), first);
+
+	nr = count_cpus(missing, GAP_UNFINISHED, &first);
+	if (nr)
+		warnings_add(warnings,
+			     "the last slice is missing on %d CPU%s, such as that of pid %d on CPU %d; %s",
+			     nr, plural(nr), missing->cpus[first].pid, first, advice);
+
+	nr = count_cpus(missing, GAP_SILENT, &first);
+	if (nr)
+		warnings_add(warnings,
+			     "there is no record from %d CPU%s, from CPU %d; a task that ran there throughout is missing; %s",
+			     nr, plural(nr), first, advice);
+}
+
+void missing_warn(const struct missing *missing, struct warnings *warnings)
+{
+	warn_of_loss(missing, warnings);
+	warn_of_cpus(missing, warnings);
+	if (missing->causes & GAP_STOPPED)
+		warnings_add(warnings,
+			     "another program stopped or reset the trace, such as trace-cmd with -a, so totals are too low");
+	if (missing->nr_unreported)
 		warnings_add(warnings,
 			     "slices are missing in %llu place%s: the trace was filtered, paused or lost records",
-			     missing->nr_gaps, plural(missing->nr_gaps));
+			     missing->nr_unreported, plural(missing->nr_unreported));
 }

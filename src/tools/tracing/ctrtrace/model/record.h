@@ -24,9 +24,11 @@ enum slot {
 
 enum record_type {
 	RECORD_SLICE,
+	RECORD_OTHERS_SLICE,	/* of a task that the user did not ask for */
 	RECORD_CONFIG,
 	RECORD_MARKER,
 	RECORD_FORK,
+	RECORD_EXIT,
 	RECORD_LOSS,
 	RECORD_GPU_EVENT,
 	RECORD_GPU_COUNTER,
@@ -62,6 +64,8 @@ struct loss_record {
 	u64 count;
 	bool uncounted;		/* some were lost, and nobody knows how many */
 	bool wrapped;
+	bool full;		/* they found the buffer full, with overwrite off */
+	bool of_any_cpu;	/* they were the oldest, on CPUs that are not named */
 };
 
 /* Any of the three events of system "mali". */
@@ -79,7 +83,7 @@ struct gpu_record {
  * @type: which member of the union is valid
  * @cpu: below MAX_CPUS; for a configuration, the CPU that it describes
  * @time: in nanoseconds
- * @pid: the task that ran, wrote the marker, forked or submitted the job
+ * @pid: the task that ran, wrote the marker, forked, exited or submitted the job
  * @tgid: its process, or 0 if unknown
  * @comm: its name, or no text at all if unknown
  * @text: a marker's text, a configuration's names, or the name of a GPU
@@ -98,8 +102,15 @@ struct record {
 		struct loss_record loss;
 		struct gpu_record gpu;
 		int child_pid;
+		u32 total_cycles;	/* a marker's: those of its CPU so far */
 	};
 };
+
+/* Such a record is common in traces that have none of our events. */
+static inline bool is_of_scheduler(const struct record *record)
+{
+	return record->type == RECORD_FORK || record->type == RECORD_EXIT;
+}
 
 /* Takes a reader's records. Their texts last only until it returns. */
 typedef void (*record_fn)(const struct record *record, void *data);

@@ -40,7 +40,10 @@ struct cpu *trace_cpu(struct trace *trace, int number)
 {
 	while (trace->nr_cpus <= number) {
 		trace->cpus = grow(trace->cpus, trace->nr_cpus, sizeof(*trace->cpus));
-		trace->cpus[trace->nr_cpus++] = (struct cpu){};
+		trace->cpus[trace->nr_cpus] = (struct cpu){
+			.chain = { .missing = &trace->missing, .cpu = trace->nr_cpus },
+		};
+		trace->nr_cpus++;
 	}
 	return &trace->cpus[number];
 }
@@ -50,6 +53,8 @@ static const struct task *update_task(struct trace *trace, const struct record *
 	struct task *task = map_get(&trace->tasks, record->pid, 0, sizeof(*task));
 
 	task->pid = record->pid;
+	if (record->tgid && task->tgid && record->tgid != task->tgid)
+		task->life++;
 	if (record->tgid)
 		task->tgid = record->tgid;
 	if (record->pid && record->comm.s && !(task->comm && text_equal(*task->comm, record->comm)))
@@ -59,41 +64,46 @@ static const struct task *update_task(struct trace *trace, const struct record *
 	return task;
 }
 
-/* Text has no lengths, but a slice began when the one before it ended. */
-static void find_length(struct trace *trace, const struct cpu *cpu, const struct record *record,
-			struct counts *counts)
+static void end_life(struct trace *trace, int pid)
 {
-	bool follows = cpu->running && cpu->pid == record->pid && cpu->since <= record->time;
+	struct task *task = map_find(&trace->tasks, pid, 0);
 
-	if (cpu->running && !follows)
-		trace->missing.nr_gaps++;
+	if (task)
+		task->life++;
+}
 
-	if (record->slice.complete)
-		counts->value[COLUMN_NS] = record->slice.ns;
-	else if (follows && !trace->in_ticks)
-		counts->value[COLUMN_NS] = record->time - cpu->since;
-	else
-		return;
-	counts->counted |= BIT(COLUMN_NS);
+static void note_time(struct trace *trace, u64 time)
+{
+	trace->first_time = trace->first_time ?: time;
+	if (time > trace->last_time)
+		trace->last_time = time;
+}
+
+static struct link follow_slice(struct trace *trace, const struct record *record)
+{
+	note_time(trace, record->time);
+	return chain_slice(&trace_cpu(trace, record->cpu)->chain, record, !trace->in_ticks);
 }
 
 static void deliver_slice(struct trace *trace, const struct record *record)
 {
-	struct cpu *cpu = trace_cpu(trace, record->cpu);
+	struct link link = follow_slice(trace, record);
 	struct slice slice;
 
 	slice.task = update_task(trace, record);
 	slice.cpu = record->cpu;
 	slice.end = record->time;
 	slice.checkpoint = record->slice.next_pid == record->pid;
-	layout_count(&cpu->layout, &trace->naming, &record->slice, &slice.counts);
-	find_length(trace, cpu, record, &slice.counts);
+	layout_count(&trace->cpus[slice.cpu].layout, &trace->naming, &record->slice, &slice.counts);
+	if (link.overlong) {
+		slice.counts.counted = 0;
+		trace_warn(trace, "a slice on CPU %d was too long for the kernel to count",
+			   slice.cpu);
+	}
+	slice.counts.value[COLUMN_NS] = link.ns;
+	slice.counts.counted |= link.has_length ? BIT(COLUMN_NS) : 0;
 	slice.counts.missed = ~slice.counts.counted;
-
-	cpu->running = true;
-	cpu->checkpointed = slice.checkpoint;
-	cpu->pid = record->slice.next_pid;
-	cpu->since = record->time;
+	slice.counts.lacking = false;
 	trace->nr_slices++;
 
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
@@ -103,15 +113,15 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 
 static void deliver_marker(struct trace *trace, const struct record *record)
 {
-	struct cpu *cpu = trace_cpu(trace, record->cpu);
 	struct marker marker = {
 		.task = update_task(trace, record),
+		.cpu = record->cpu,
 		.time = record->time,
 		.text = record->text,
-		.checkpointed = cpu->checkpointed && cpu->pid == record->pid,
+		.checkpointed = chain_marker(&trace_cpu(trace, record->cpu)->chain, record),
 	};
 
-	cpu->checkpointed = false;
+	note_time(trace, record->time);
 	trace->nr_markers++;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->marker)
@@ -120,11 +130,7 @@ static void deliver_marker(struct trace *trace, const struct record *record)
 
 static void deliver_loss(struct trace *trace, const struct record *record)
 {
-	struct cpu *cpu = trace_cpu(trace, record->cpu);
-
-	cpu->running = false;
-	cpu->checkpointed = false;
-	missing_add_loss(&trace->missing, &record->loss);
+	chain_loss(&trace_cpu(trace, record->cpu)->chain, record);
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->loss)
 			listener->loss(listener, record);
@@ -144,7 +150,11 @@ static void deliver(struct trace *trace, const struct record *record)
 	case RECORD_SLICE:
 		deliver_slice(trace, record);
 		break;
+	case RECORD_OTHERS_SLICE:
+		follow_slice(trace, record);
+		break;
 	case RECORD_CONFIG:
+		chain_config(&trace_cpu(trace, record->cpu)->chain, record);
 		layout_configure(&trace_cpu(trace, record->cpu)->layout, &trace->columns, record);
 		break;
 	case RECORD_MARKER:
@@ -159,6 +169,10 @@ static void deliver(struct trace *trace, const struct record *record)
 		deliver_gpu(trace, record);
 		break;
 	case RECORD_FORK:
+		end_life(trace, record->child_pid);
+		break;
+	case RECORD_EXIT:
+		end_life(trace, record->pid);
 		break;
 	}
 }
@@ -246,30 +260,56 @@ void trace_put(struct trace *trace, const struct record *record)
 	deliver(trace, record);
 }
 
-static void warn_of_uncounted_cpus(struct trace *trace)
+static void settle_cpus(struct trace *trace)
 {
-	int first = 0, nr = 0;
+	release_held(trace);
+	for (int i = 0; i < trace->nr_cpus; i++) {
+		struct cpu *cpu = &trace->cpus[i];
 
-	for (int i = trace->nr_cpus - 1; i >= 0; i--) {
-		const struct layout *layout = &trace->cpus[i].layout;
-
-		if ((layout->stated & BIT(SLOT_CYCLES)) && !layout->counted) {
-			first = i;
-			nr++;
-		}
+		chain_settle(&cpu->chain);
+		if ((cpu->layout.stated & BIT(SLOT_CYCLES)) && !cpu->layout.counted)
+			missing_open(&trace->missing, i, cpu->chain.latest, GAP_UNCOUNTED);
 	}
-	if (nr)
-		trace_warn(trace, "nothing is counted on %d CPU%s, from CPU %d; what ran there is missing",
-			   nr, plural(nr), first);
+}
+
+void trace_stopped(struct trace *trace)
+{
+	release_held(trace);
+	/* The stop may have cost the very first record. */
+	trace_cpu(trace, 0);
+	for (int i = 0; i < trace->nr_cpus; i++) {
+		missing_open(&trace->missing, i, trace->cpus[i].chain.latest, GAP_STOPPED);
+		trace->cpus[i].chain.running = false;
+	}
+}
+
+/* A flush reaches every CPU that is online, so after one, silence is no loss. */
+static void find_silent_cpus(struct trace *trace)
+{
+	if (!trace->common_names || !trace->nr_slices)
+		return;
+	for (int i = 0; i < trace->nr_cpus; i++)
+		if (trace->cpus[i].chain.flushed || trace->cpus[i].chain.was_flushed)
+			return;
+
+	for (int i = 0; i < trace->nr_possible_cpus; i++)
+		if (!trace_cpu(trace, i)->chain.seen && !missing_on_cpu(&trace->missing, i))
+			missing_open(&trace->missing, i, 0, GAP_SILENT);
+}
+
+/* A slice is recorded at its end, so a recorder that does not flush lacks the last ones. */
+static void find_unfinished(struct trace *trace)
+{
+	settle_cpus(trace);
+	for (int i = 0; i < trace->nr_cpus && !trace->in_ticks; i++)
+		chain_end(&trace->cpus[i].chain, trace->last_time);
+	find_silent_cpus(trace);
 }
 
 void trace_flush(struct trace *trace)
 {
-	release_held(trace);
-	missing_warn_of_loss(&trace->missing, &trace->warnings);
-	warn_of_uncounted_cpus(trace);
-	if (!trace->filtered)
-		missing_warn_of_gaps(&trace->missing, &trace->warnings);
+	settle_cpus(trace);
+	missing_warn(&trace->missing, &trace->warnings);
 	if (trace->in_ticks)
 		trace_warn(trace, "the trace's clock does not count in seconds, so times are unknown");
 	if (trace->columns.overflowed)
@@ -279,6 +319,8 @@ void trace_flush(struct trace *trace)
 
 void trace_end(struct trace *trace)
 {
+	if (!trace->live)
+		find_unfinished(trace);
 	trace_flush(trace);
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->end)

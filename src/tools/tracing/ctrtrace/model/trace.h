@@ -9,15 +9,20 @@
 
 #include "base/map.h"
 #include "base/warnings.h"
+#include "model/chain.h"
 #include "model/columns.h"
 #include "model/layout.h"
 #include "model/missing.h"
 #include "model/record.h"
 
-/* All that ran under one pid. Its name and process are the latest that were seen. */
+/*
+ * All that ran under one pid. Its name and process are the latest that were seen, and
+ * its life grows whenever the pid is known to have passed to another thread.
+ */
 struct task {
 	int pid;
 	int tgid;
+	u32 life;
 	const struct text *comm;
 };
 
@@ -31,6 +36,7 @@ struct slice {
 
 struct marker {
 	const struct task *task;
+	int cpu;
 	u64 time;
 	struct text text;
 	bool checkpointed;	/* the task's slice closed just before */
@@ -50,10 +56,7 @@ struct cpu {
 	struct layout layout;
 	bool configured;	/* @layout is as good as it will get */
 	bool waiting;		/* slices are held back until it is configured */
-	bool running;		/* @pid has run here since @since */
-	bool checkpointed;
-	int pid;
-	u64 since;
+	struct chain chain;
 };
 
 /**
@@ -71,7 +74,10 @@ struct cpu {
  * @common_names: the columns' names, if all configurations agree on them
  * @names_differ: they do not
  * @in_ticks: the clock's unit is unknown
- * @filtered: slices are left out on purpose
+ * @live: we record it ourselves, and flush it
+ * @nr_possible_cpus: how many CPUs the machine has, if the trace says
+ * @first_time: that of the first slice or marker
+ * @last_time: that of the latest
  * @nr_slices: slices seen
  * @nr_markers: markers seen
  * @nr_gpu_records: GPU records seen
@@ -94,7 +100,10 @@ struct trace {
 	bool names_differ;
 
 	bool in_ticks;
-	bool filtered;
+	bool live;
+	int nr_possible_cpus;
+	u64 first_time;
+	u64 last_time;
 	u64 nr_slices;
 	u64 nr_markers;
 	u64 nr_gpu_records;
@@ -113,6 +122,8 @@ struct cpu *trace_cpu(struct trace *trace, int number);
 void trace_put(struct trace *trace, const struct record *record);
 /* Delivers the records that are held back, and warns of what is missing so far. */
 void trace_flush(struct trace *trace);
+/* For a running trace that another program has stopped: each CPU lacks the rest. */
+void trace_stopped(struct trace *trace);
 void trace_end(struct trace *trace);
 
 #endif

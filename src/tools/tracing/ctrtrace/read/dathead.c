@@ -18,6 +18,7 @@
 enum option {
 	OPTION_DONE		= 0,
 	OPTION_DATE		= 1,
+	OPTION_CPUSTAT		= 2,
 	OPTION_BUFFER		= 3,
 	OPTION_OFFSET		= 7,
 	OPTION_CPUCOUNT		= 8,
@@ -154,7 +155,27 @@ static void read_time_option(struct dat_head *head, enum option id, struct dat_r
 	}
 }
 
-static void read_options_v6(struct dat_head *head, struct dat_range *range, u32 *nr_cpus)
+static void read_cpu_stats(struct dat_head *head, struct dat_range *option)
+{
+	struct dat_block text = {};
+
+	dat_take_bytes(option, option->end - option->at, &text);
+	dat_stats_add(&head->stats, text.data);
+	release(text.data);
+}
+
+/* Those that are alike in both versions. */
+static void read_option(struct dat_head *head, enum option id, struct dat_range *option)
+{
+	if (id == OPTION_CPUSTAT)
+		read_cpu_stats(head, option);
+	else if (id == OPTION_CPUCOUNT)
+		head->nr_cpus = dat_take_number(option, 4);
+	else
+		read_time_option(head, id, option);
+}
+
+static void read_options_v6(struct dat_head *head, struct dat_range *range)
 {
 	enum option id;
 
@@ -163,14 +184,12 @@ static void read_options_v6(struct dat_head *head, struct dat_range *range, u32 
 
 		if (id == OPTION_BUFFER)
 			add_buffer(head, &option);
-		else if (id == OPTION_CPUCOUNT)
-			*nr_cpus = dat_take_number(&option, 4);
 		else
-			read_time_option(head, id, &option);
+			read_option(head, id, &option);
 	}
 }
 
-static void read_buffer_v6(struct dat_head *head, struct dat_buffer *buffer, u32 nr_cpus)
+static void read_buffer_v6(struct dat_head *head, struct dat_buffer *buffer)
 {
 	struct dat_range range = dat_from(&head->file, buffer->offset);
 	char kind[32];
@@ -181,14 +200,13 @@ static void read_buffer_v6(struct dat_head *head, struct dat_buffer *buffer, u32
 		return;
 	if (strcmp(kind, "flyrecord"))
 		dat_refuse(&head->file);
-	for (u32 cpu = 0; cpu < nr_cpus; cpu++)
+	for (u32 cpu = 0; cpu < head->nr_cpus; cpu++)
 		add_cpu(buffer, &range, cpu);
 }
 
 static void read_v6(struct dat_head *head, struct dat_range *range, size_t page_size)
 {
 	struct dat_range ahead;
-	u32 nr_cpus;
 
 	read_header_info(head, range);
 	for (u32 ftrace_events = dat_take_number(range, 4); ftrace_events; ftrace_events--)
@@ -197,17 +215,17 @@ static void read_v6(struct dat_head *head, struct dat_range *range, size_t page_
 	take_sized(range, 4);		/* kallsyms */
 	take_sized(range, 4);		/* printk formats */
 	read_cmdlines(head, range);
-	nr_cpus = dat_take_number(range, 4);
+	head->nr_cpus = dat_take_number(range, 4);
 
 	ahead = *range;
 	if (take_word(&ahead, "options  ")) {
-		read_options_v6(head, &ahead, &nr_cpus);
+		read_options_v6(head, &ahead);
 		*range = ahead;
 	}
 	head->buffers[0].offset = range->at;
 	for (int i = 0; i < head->nr_buffers; i++) {
 		head->buffers[i].page_size = page_size;
-		read_buffer_v6(head, &head->buffers[i], nr_cpus);
+		read_buffer_v6(head, &head->buffers[i]);
 	}
 }
 
@@ -295,7 +313,7 @@ static u64 read_options_v7(struct dat_head *head, struct dat_range *range)
 			read_section(head, id, &option, read_cmdlines);
 			break;
 		default:
-			read_time_option(head, id, &option);
+			read_option(head, id, &option);
 		}
 	}
 }

@@ -9,6 +9,7 @@
 #include <event-parse.h>
 
 #include "read/datfile.h"
+#include "read/datstats.h"
 
 #define MAX_INSTANCE_NAME	256
 
@@ -33,6 +34,8 @@ struct dat_buffer {
  * @tep: the formats of our events, and the tasks' names
  * @buffers: the trace instances, the top-level one first
  * @nr_buffers: their number
+ * @nr_cpus: the machine's, or 0
+ * @stats: what the kernel said of each CPU's buffer
  * @tsc_multiplier: if not 0, turns a timestamp into nanoseconds
  * @tsc_shift: with this shift to the right
  * @time_offset: to add to each timestamp after that
@@ -42,6 +45,8 @@ struct dat_head {
 	struct tep_handle *tep;
 	struct dat_buffer *buffers;
 	int nr_buffers;
+	u32 nr_cpus;
+	struct dat_stats stats;
 	u32 tsc_multiplier;
 	u32 tsc_shift;
 	u64 time_offset;

@@ -15,6 +15,7 @@ static void keep_early_loss(struct instances *instances, const struct text *name
 	kept->time = record->time;
 	kept->loss.count += record->loss.count;
 	kept->loss.uncounted |= record->loss.uncounted;
+	kept->loss.full |= record->loss.full;
 }
 
 /* With no instance chosen, any of the losses may be why the trace has nothing. */
@@ -28,8 +29,12 @@ static void put_early_losses(struct instances *instances, struct trace *trace)
 	map_clear(losses);
 }
 
-bool instances_admit(struct instances *instances, struct trace *trace, struct text name)
+bool instances_admit(struct instances *instances, struct trace *trace, struct text name,
+		     const struct record *record)
 {
+	if (is_of_scheduler(record))
+		return instances->chosen && text_equal(*instances->chosen, name);
+
 	if (!instances->chosen) {
 		instances->chosen = map_intern(&trace->names, name);
 		put_early_losses(instances, trace);

@@ -20,8 +20,9 @@ struct instances {
 	u64 nr_left_out;
 };
 
-/* Whether a record of ours, from the instance @name, belongs in @trace. */
-bool instances_admit(struct instances *instances, struct trace *trace, struct text name);
+/* Whether a record that is no loss, from the instance @name, belongs in @trace. */
+bool instances_admit(struct instances *instances, struct trace *trace, struct text name,
+		     const struct record *record);
 void instances_put_loss(struct instances *instances, struct trace *trace, struct text name,
 			const struct record *record);
 void instances_end(struct instances *instances, struct trace *trace);

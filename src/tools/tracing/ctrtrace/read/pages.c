@@ -37,8 +37,12 @@ void pages_add_cpu(struct pages *pages, int cpu, void *source)
 	pages->streams[pages->nr_streams++] = stream;
 }
 
+/* The rest of the CPU's records are lost, though the kernel lost none. */
 static void give_up(struct pages *pages, struct stream *stream)
 {
+	struct record rest = { .type = RECORD_LOSS, .cpu = stream->next.cpu };
+
+	pages->decoder.put(&rest, pages->decoder.data);
 	stream->damaged = true;
 	stream->next.data = NULL;
 	pages->nr_damaged++;

@@ -66,6 +66,7 @@ static bool parse_wrapped(const char *p, struct record *record)
 	    !take(&p, "/") || !take_u64(&p, &written))
 		return false;
 	record->loss.count = written - kept;
+	record->loss.of_any_cpu = true;
 	return written > kept;
 }
 
@@ -131,6 +132,15 @@ static struct text whole_comm(struct reader *reader, struct text comm)
 	return text_is(comm, "<...>") ? (struct text){} : comm;
 }
 
+/* The first line of "trace-cmd report". */
+static void read_nr_cpus(struct reader *reader, const char *p)
+{
+	int nr;
+
+	if (take_int(&p, &nr) && !*p && nr <= MAX_CPUS)
+		reader->trace->nr_possible_cpus = nr;
+}
+
 static void read_unprefixed_line(struct reader *reader, struct text line)
 {
 	const char *p = line.s;
@@ -141,6 +151,8 @@ static void read_unprefixed_line(struct reader *reader, struct text line)
 		reader->html = true;
 	else if (strstr(p, "sched_switch_with_ctrs: ") && strstr(p, "_pid="))
 		note_damage(reader);
+	else if (take(&p, "cpus="))
+		read_nr_cpus(reader, p);
 	else
 		read_loss(reader, p);
 }
@@ -173,7 +185,7 @@ static bool is_surely_whole(const struct reader *reader, struct text line,
 static void put_record(struct reader *reader, const struct prefix *prefix,
 		       const struct record *record)
 {
-	if (!instances_admit(&reader->instances, reader->trace, prefix->buffer))
+	if (!instances_admit(&reader->instances, reader->trace, prefix->buffer, record))
 		return;
 	if (record->type == RECORD_SLICE)
 		reader->present = record->slice.present;

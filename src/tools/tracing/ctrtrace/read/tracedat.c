@@ -25,11 +25,19 @@ struct reader {
 /* One CPU's data, and the piece of it that is in memory. */
 struct cpu_source {
 	struct reader *reader;
+	int number;
 	struct dat_range left;
 	u32 nr_chunks;			/* those left, if it is compressed */
 	struct dat_block block;
 	size_t used;
 };
+
+static void put_loss(struct reader *reader, int cpu, struct loss_record loss)
+{
+	struct record record = { .type = RECORD_LOSS, .cpu = cpu, .loss = loss };
+
+	instances_put_loss(&reader->instances, reader->trace, reader->buffer_name, &record);
+}
 
 static void read_pages(struct cpu_source *cpu, size_t page_size)
 {
@@ -58,6 +66,7 @@ static bool read_block(struct cpu_source *cpu)
 	if (whole && cpu->block.size % buffer->page_size == 0)
 		return true;
 	cpu->reader->nr_damaged_cpus++;
+	put_loss(cpu->reader, cpu->number, (struct loss_record){});
 	return false;
 }
 
@@ -74,12 +83,13 @@ static void *next_page(void *source)
 	return page;
 }
 
-static struct cpu_source *open_cpu(struct reader *reader, struct dat_range data)
+static struct cpu_source *open_cpu(struct reader *reader, const struct dat_cpu *from)
 {
 	struct cpu_source *cpu = zalloc(sizeof(*cpu));
 
 	cpu->reader = reader;
-	cpu->left = data;
+	cpu->number = from->cpu;
+	cpu->left = from->data;
 	if (reader->buffer->compressed)
 		cpu->nr_chunks = dat_take_number(&cpu->left, 4);
 	return cpu;
@@ -116,9 +126,19 @@ static void put_record(const struct record *record, void *data)
 
 	if (record->type == RECORD_LOSS)
 		instances_put_loss(&reader->instances, reader->trace, reader->buffer_name, record);
-	else if (record->type != RECORD_FORK &&
-		 instances_admit(&reader->instances, reader->trace, reader->buffer_name))
+	else if (instances_admit(&reader->instances, reader->trace, reader->buffer_name, record))
 		trace_put(reader->trace, record);
+}
+
+/* With overwrite off, no page tells of what found the buffer full. */
+static void put_dropped(struct reader *reader)
+{
+	for (int cpu = 0; cpu < reader->trace->nr_possible_cpus; cpu++) {
+		u64 dropped = dat_stats_dropped(&reader->head.stats, reader->buffer_name, cpu);
+
+		if (dropped)
+			put_loss(reader, cpu, (struct loss_record){ dropped, .full = true });
+	}
 }
 
 static void read_buffer(struct reader *reader, const struct dat_buffer *buffer)
@@ -129,10 +149,11 @@ static void read_buffer(struct reader *reader, const struct dat_buffer *buffer)
 	reader->buffer_name = text_of(buffer->name);
 	decoder_init(&pages.decoder, reader->head.tep, put_record, reader);
 	for (int i = 0; i < buffer->nr_cpus; i++)
-		pages_add_cpu(&pages, buffer->cpus[i].cpu, open_cpu(reader, buffer->cpus[i].data));
+		pages_add_cpu(&pages, buffer->cpus[i].cpu, open_cpu(reader, &buffer->cpus[i]));
 
 	pages_drain(&pages, -1ULL);
 	pages_close(&pages, close_cpu);
+	put_dropped(reader);
 	reader->nr_damaged_records += pages.decoder.nr_damaged;
 	reader->nr_damaged_cpus += pages.nr_damaged;
 }
@@ -153,6 +174,8 @@ void read_trace_dat(struct trace *trace, const char *path, int fd, u64 size)
 	struct reader reader = { .trace = trace, .head.file = { path, fd, size } };
 
 	dat_read_head(&reader.head);
+	trace->nr_possible_cpus = reader.head.nr_cpus < MAX_CPUS ? reader.head.nr_cpus : MAX_CPUS;
+	trace->missing.foreseen = reader.head.stats.any_lost;
 	for (int i = 0; i < reader.head.nr_buffers; i++) {
 		const struct dat_buffer *buffer = &reader.head.buffers[i];
 

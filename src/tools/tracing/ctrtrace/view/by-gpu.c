@@ -113,26 +113,30 @@ static struct cell get_wait(const struct field *field, const void *row)
 
 	if (client->nr_waits) {
 		cell = number_cell(client->wait_ns);
-		cell.partial = client->nr_waits < client->nr_jobs;
+		cell.partial = client->counts.lacking || client->nr_waits < client->nr_jobs;
 	}
 	return cell;
 }
 
-#define MEMBER(name)	.get = get_member, .index = offsetof(struct client, name)
+#define SUM(name)	.get = get_sum, .index = offsetof(struct client, name)
 
 static const struct field fields[] = {
-	{ .key = "tgid", .flags = FIELD_KEY, MEMBER(tgid) },
+	{ .key = "tgid", .flags = FIELD_KEY, .get = get_member,
+	  .index = offsetof(struct client, tgid) },
 	{ .key = "comm", .flags = FIELD_KEY, .get = get_comm },
-	{ .key = "jobs", MEMBER(nr_jobs) },
-	{ .key = "failed", MEMBER(nr_failed) },
-	{ .key = "busy_ns", .title = "busy", .flags = FIELD_TIME, MEMBER(busy_ns) },
-	{ .key = "core_ns", .title = "cores", .flags = FIELD_TIME, MEMBER(core_ns) },
+	{ .key = "jobs", SUM(nr_jobs) },
+	{ .key = "failed", SUM(nr_failed) },
+	{ .key = "busy_ns", .title = "busy", .flags = FIELD_TIME, SUM(busy_ns) },
+	{ .key = "core_ns", .title = "cores", .flags = FIELD_TIME, SUM(core_ns) },
 	{ .key = "wait_ns", .title = "wait", .flags = FIELD_TIME, .get = get_wait },
 };
 
 static void tabulate(void *state, struct table *table)
 {
 	const struct gpu_view *view = state;
+	/* A GPU's records need no counter, and no switch. */
+	u32 gaps = missing_on_cpu(&view->jobs.trace->missing, ANY_CPU) &
+		   ~(GAP_UNCOUNTED | GAPS_OF_ONE_TASK);
 
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		struct field field = fields[i];
@@ -143,8 +147,12 @@ static void tabulate(void *state, struct table *table)
 	}
 	table_add_counts(table, &view->columns, 0);
 	table->default_sort = "busy_ns";
-	for (size_t i = 0; i < view->clients.nr; i++)
-		rows_add(&table->rows, view->clients.entries[i].value);
+	for (size_t i = 0; i < view->clients.nr; i++) {
+		struct client *client = view->clients.entries[i].value;
+
+		client->counts.lacking = gaps;
+		rows_add(&table->rows, client);
+	}
 }
 
 static void *start(struct trace *trace, const struct view_options *options)

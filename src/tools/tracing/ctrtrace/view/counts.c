@@ -9,26 +9,37 @@ static struct cell get_count(const struct field *field, const void *row)
 
 	if (counts->counted & field->columns->proven & BIT(field->index)) {
 		cell = number_cell(counts->value[field->index]);
-		cell.partial = counts->missed & BIT(field->index);
+		cell.partial = counts->lacking || (counts->missed & BIT(field->index));
 	}
 	return cell;
 }
 
+static struct cell ratio_cell(const struct counts *counts, double ratio)
+{
+	return (struct cell){ .type = CELL_RATIO, .ratio = ratio, .partial = counts->lacking };
+}
+
 static struct cell get_ipc(const struct field *field, const void *row)
 {
-	struct cell cell = {};
+	double ipc;
 
-	if (counts_ipc(row, field->columns, &cell.ratio))
-		cell.type = CELL_RATIO;
-	return cell;
+	return counts_ipc(row, field->columns, &ipc) ? ratio_cell(row, ipc) : (struct cell){};
 }
 
 static struct cell get_mpki(const struct field *field, const void *row)
 {
-	struct cell cell = {};
+	double mpki;
 
-	if (counts_mpki(row, field->columns, field->index, &cell.ratio))
-		cell.type = CELL_RATIO;
+	if (!counts_mpki(row, field->columns, field->index, &mpki))
+		return (struct cell){};
+	return ratio_cell(row, mpki);
+}
+
+struct cell get_sum(const struct field *field, const void *row)
+{
+	struct cell cell = get_member(field, row);
+
+	cell.partial = ((const struct counts *)row)->lacking;
 	return cell;
 }
 
@@ -45,7 +56,7 @@ void table_add_counts(struct table *table, const struct columns *columns, int fi
 void table_add_slices(struct table *table, const struct columns *columns)
 {
 	table_add_field(table, (struct field){
-		.key = "slices", .get = get_member, .index = offsetof(struct counts, slices),
+		.key = "slices", .get = get_sum, .index = offsetof(struct counts, slices),
 	});
 	table_add_field(table, (struct field){
 		.key = "ns", .title = "time", .flags = FIELD_TIME,

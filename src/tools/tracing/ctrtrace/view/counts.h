@@ -8,5 +8,7 @@
 
 void table_add_counts(struct table *table, const struct columns *columns, int first);
 void table_add_slices(struct table *table, const struct columns *columns);
+/* Like get_member(), but marked if the row lacks slices. */
+struct cell get_sum(const struct field *field, const void *row);
 
 #endif

@@ -58,6 +58,50 @@ static void add_slice(struct listener *listener, const struct slice *slice)
 	counts_add(&sum->counts, &slice->counts);
 }
 
+/* Returns whether the task @pid has a row that takes in @cpu. Idle's is never meant. */
+static bool mark_unfinished(struct sums *sums, int cpu, int pid)
+{
+	const struct task *task = pid ? map_find(&sums->trace->tasks, pid, 0) : NULL;
+	struct sum *sum;
+
+	if (!task)
+		return false;
+	sum = map_find(&sums->sums, key_of(sums, task), part_of(sums, cpu));
+	if (sum)
+		sum->counts.lacking = true;
+	return sum;
+}
+
+/*
+ * Any task may have run in a gap, so it marks every row that takes in its CPU. But
+ * one that a single task filled marks only the rows which that task may belong to.
+ */
+static void mark_gaps(struct sums *sums)
+{
+	const struct missing *missing = &sums->trace->missing;
+	struct map all_rows = {}, busy_rows = {};
+
+	for (int cpu = 0; cpu < missing->nr_cpus; cpu++) {
+		u32 causes = missing_on_cpu(missing, cpu);
+
+		if (causes & ~GAPS_OF_ONE_TASK)
+			map_get(&all_rows, part_of(sums, cpu), 0, 1);
+		else if (causes && !mark_unfinished(sums, cpu, missing->cpus[cpu].pid) &&
+			 sums->by != BY_TASK)
+			map_get(&busy_rows, part_of(sums, cpu), 0, 1);
+	}
+
+	for (size_t i = 0; i < sums->sums.nr; i++) {
+		struct sum *sum = sums->sums.entries[i].value;
+
+		if (map_find(&all_rows, sum->part, 0) ||
+		    (sum->task->pid && map_find(&busy_rows, sum->part, 0)))
+			sum->counts.lacking = true;
+	}
+	map_clear(&all_rows);
+	map_clear(&busy_rows);
+}
+
 /* Done at the end, since a trace may give a task's process only late. */
 static void gather_processes(struct sums *sums)
 {
@@ -140,6 +184,7 @@ static void tabulate(void *state, struct table *table)
 	const struct map *map = sums->by == BY_PROCESS ? &sums->processes : &sums->sums;
 
 	trace_unlisten(sums->trace, &sums->listener);
+	mark_gaps(sums);
 	if (sums->by == BY_PROCESS)
 		gather_processes(sums);
 	add_keys(sums, table);

@@ -167,7 +167,7 @@ static void on_loss(struct listener *listener, const struct record *record)
 	struct timeline *timeline = container_of(listener, struct timeline, listener);
 	struct span instant = {
 		.category = "loss", .name = text_of("records lost"),
-		.begin = record->time ?: trace_cpu(timeline->trace, record->cpu)->since,
+		.begin = record->time ?: trace_cpu(timeline->trace, record->cpu)->chain.since,
 	};
 
 	if (!instant.begin)

@@ -168,9 +168,22 @@ const struct event_type config_event = {
 	.finish = finish_config,
 };
 
+/* Vendors' text differs in all that comes between the cycles and the message. */
+static bool parse_marker(const char *p, struct record *record)
+{
+	if (!take(&p, "CCNTR"))
+		return false;
+	if (!take(&p, ": ") || !take_u32(&p, &record->total_cycles))
+		record->total_cycles = 0;
+	if (!take_through(&p, " MSG="))
+		return false;
+	record->text = text_of(p);
+	return record->pid >= 0;
+}
+
 /* The counts are the CPU's totals. A region's own come from its slices. */
 static const struct event_field marker_fields[] = {
-	{ NULL, "CCNTR", VALUE_NONE },
+	{ "cctr", "CCNTR", VALUE_U32, INTO(total_cycles) },
 	{ "user_string", " MSG=", VALUE_REST, INTO(text), LABEL_LATER },
 	{ "common_pid", NULL, VALUE_INT, INTO(pid) },
 };
@@ -182,4 +195,5 @@ const struct event_type marker_event = {
 	.fields = marker_fields,
 	.nr_fields = ARRAY_SIZE(marker_fields),
 	.key = 1,
+	.parse = parse_marker,
 };

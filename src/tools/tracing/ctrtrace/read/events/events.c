@@ -14,6 +14,7 @@ const struct event_type * const event_types[] = {
 	&mali_hw_counter_event,
 	&mali_sw_counter_event,
 	&fork_event,
+	&exit_event,
 	NULL
 };
 

@@ -6,5 +6,6 @@
 #include "read/events/event.h"
 
 extern const struct event_type fork_event;
+extern const struct event_type exit_event;
 
 #endif
