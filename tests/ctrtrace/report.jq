@@ -7,6 +7,7 @@ def comm($s): [.rows[] | select(.comm == $s)] | one;
 def region($s): [.rows[] | select(.region == $s)] | one;
 def warns($pattern): any(.warnings[]; test($pattern));
 def near($n; $share): type == "number" and (. - $n | fabs) <= $n * $share;
+def is_partial: .partial | index("cycles") != null;
 def user: .counts["instructions:u"];
 def drawn($category): [.traceEvents[] | select(.cat == $category)];
 

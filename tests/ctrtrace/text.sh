@@ -5,40 +5,10 @@
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=made-up.sh
+. "$here/made-up.sh"
 
 sample=$captures/vendors/msm-4.4.txt
-made=$scratch/made.txt
-
-# line COMM PID MICROSECONDS TEXT [CPU]
-line() {
-	printf '%16s-%-7d [%03d] d..2.   100.%06d: %s\n' "$1" "$2" "${5:-0}" "$3" "$4"
-}
-
-# slice COMM PID NEXT_PID MICROSECONDS CYCLES [CTR0 [CTR1 [CPU]]]
-slice() {
-	line "$1" "$2" "$4" "sched_switch_with_ctrs: prev_pid=$2, next_pid=$3, CCNTR: $5, CTR0: ${6:-0}, CTR1: ${7:-0}, CTR2: 0, CTR3: 0, CTR4: 0, CTR5: 0" "${8:-0}"
-}
-
-# config CPU COUNTED NAMES
-config() {
-	line sh 1 0 "sched_switch_ctrs_cfg: cpu=$1 CTR0=0 CTR1=0 CTR2=0 CTR3=0 CTR4=0 CTR5=0 counted=$2 names=$3" "$1"
-}
-
-bare_marker() {
-	line app 7 "$1" "perf_trace_user: CCNTR: 1, CTR0: 1, CTR1: 0, CTR2: 0, CTR3: 0, CTR4: 0, CTR5: 0, MSG=$2"
-}
-
-# marker MICROSECONDS CYCLES_BEFORE TEXT
-marker() {
-	slice app 7 7 "$1" "$2"
-	bare_marker "$1" "$3"
-}
-
-# from_stdin EXPRESSION [OPTION]...
-from_stdin() {
-	cat >"$made"
-	reports "$made" "$@"
-}
 
 dialect() {
 	reports "$captures/vendors/$1.txt" "(pid(2041) | .comm == \"RenderThread\" and .slices == 2 and
@@ -213,12 +183,6 @@ markers_alone() {
 			--by region
 }
 
-deep_regions() {
-	yes "$(marker 1 1 'B|a')" | head -n 2048 >"$made" || true
-	ctrtrace report --by region "$made"
-	refuses 'nested more than 1,024 deep' timeout 20 ctrtrace report --by region - < <(yes "$(marker 1 1 'B|a')")
-}
-
 spread_slice() {
 	{ slice a 1 2 1 5 && slice b 2 2 900 3000000000 && slice b 2 1 900 3000000000; } >"$made"
 	ctrtrace timeline -o "$scratch/timeline.json" "$made"
@@ -323,7 +287,6 @@ check "regions' names" region_names
 check '--sort takes every heading, in either case' sorts_by_heading
 check 'unmatched regions' unmatched_regions
 check 'markers with no checkpoints' markers_alone
-check 'regions 1,024 deep, and no deeper' deep_regions
 check 'a spread slice is drawn whole' spread_slice
 check 'the IPC track ends with its counter' ipc_track_ends
 check 'a GPU run with no stop adds no busy time' gpu_stop_missing

@@ -77,6 +77,21 @@ static void run_storm(void)
 		usleep(200);
 }
 
+static void *do_nothing(void *unused)
+{
+	return NULL;
+}
+
+/* More threads than a hist trigger has room for by default. */
+static void run_crowd(void)
+{
+	pthread_t thread;
+
+	for (int i = 0; i < 3000; i++)
+		if (pthread_create(&thread, NULL, do_nothing, NULL) || pthread_join(thread, NULL))
+			errx(1, "cannot run thread %d", i);
+}
+
 /* Starts a program as the leader of a new terminal, and returns the other side. */
 static int start_on_terminal(char **argv)
 {
@@ -138,6 +153,10 @@ int main(int argc, char **argv)
 			run_frames();
 		else if (!strcmp(argv[i], "storm"))
 			run_storm();
+		else if (!strcmp(argv[i], "crowd"))
+			run_crowd();
+		else if (!strcmp(argv[i], "spin"))
+			run(-1UL);
 		else if (!strcmp(argv[i], "nap"))
 			usleep(300000);
 		else

@@ -124,6 +124,20 @@ u32 missing_on_cpu(const struct missing *missing, int cpu)
 	return cpu < missing->nr_cpus ? causes_between(&missing->cpus[cpu], 0, END_OF_TIME) : 0;
 }
 
+u32 missing_of_task(const struct missing *missing, int pid, int cpu, u64 begin, u64 end)
+{
+	int first = cpu == ANY_CPU ? 0 : cpu, last = cpu == ANY_CPU ? MAX_CPUS : cpu;
+	u32 causes = 0;
+
+	for (int i = first; i <= last && i < missing->nr_cpus; i++) {
+		const struct cpu_gaps *gaps = &missing->cpus[i];
+		u32 others = pid && gaps->pid == pid ? GAP_SILENT : GAPS_OF_ONE_TASK;
+
+		causes |= causes_between(gaps, begin, end) & ~others;
+	}
+	return causes;
+}
+
 u64 missing_records(const struct missing *missing)
 {
 	return missing->loss.count ?: missing->loss.uncounted || missing->loss.wrapped;

@@ -85,6 +85,8 @@ void missing_forget(struct missing *missing);
 bool missing_is_open(const struct missing *missing, int cpu);
 /* The causes of all gaps on @cpu, which may be ANY_CPU, at any time. */
 u32 missing_on_cpu(const struct missing *missing, int cpu);
+/* The causes of those in which the task @pid may have run between @begin and @end. */
+u32 missing_of_task(const struct missing *missing, int pid, int cpu, u64 begin, u64 end);
 /* A loss of unknown size counts as one record. */
 u64 missing_records(const struct missing *missing);
 void missing_warn(const struct missing *missing, struct warnings *warnings);

@@ -1,30 +1,44 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/alloc.h"
-#include "base/error.h"
 #include "model/regions.h"
 
 #define MAX_DEPTH	1024
+#define MAX_WAITING	8192
 
+/* One thread's open regions. Once it is full, it is a ring that begins at @bottom. */
 struct stack {
 	struct region *open;
+	size_t bottom;
 	size_t depth;
 	size_t room;
 	u64 nr_losses;
+	u32 life;
+	const struct task *task;
 };
+
+static struct region *region_at(const struct stack *stack, size_t level)
+{
+	return &stack->open[(stack->bottom + level) % MAX_DEPTH];
+}
 
 static struct regions *to_regions(struct listener *listener)
 {
 	return container_of(listener, struct regions, listener);
 }
 
-/* What was lost may have been a slice of any open region, or its end. */
-static void drop_broken(struct regions *regions, struct stack *stack)
+/* What was lost may have been the end of any open region. Nor can another thread end one. */
+static void drop_stale(struct regions *regions, struct stack *stack)
 {
-	if (stack->nr_losses == regions->nr_losses)
+	if (stack->nr_losses != regions->nr_losses)
+		regions->nr_broken += stack->depth;
+	else if (stack->life != stack->task->life)
+		regions->nr_orphaned += stack->depth;
+	else
 		return;
+
 	stack->nr_losses = regions->nr_losses;
-	regions->nr_broken += stack->depth;
+	stack->life = stack->task->life;
 	stack->depth = 0;
 }
 
@@ -36,15 +50,28 @@ static void on_loss(struct listener *listener, const struct record *record)
 static void on_slice(struct listener *listener, const struct slice *slice)
 {
 	struct stack *stack = map_find(&to_regions(listener)->stacks, slice->task->pid, 0);
+	struct region *region;
 
-	if (stack && stack->depth)
-		counts_add(&stack->open[stack->depth - 1].counts, &slice->counts);
+	if (!stack || !stack->depth)
+		return;
+	region = region_at(stack, stack->depth - 1);
+	counts_add(&region->counts, &slice->counts);
+	if (!slice->checkpoint || slice->cpu != region->cpu)
+		region->cpu = ANY_CPU;
+}
+
+/* The kernel makes a space of the NUL or CR that a program ends its marker with. */
+static struct text trim_end(struct text text)
+{
+	while (text.len && (u8)text.s[text.len - 1] <= ' ')
+		text.len--;
+	return text;
 }
 
 /* "B|name", or atrace's "B|pid|name". */
 static struct text name_of(struct text marker)
 {
-	struct text name = text_after(marker, 2);
+	struct text name = trim_end(text_after(marker, 2));
 	size_t digits = 0;
 
 	while (digits < name.len && is_digit(name.s[digits]))
@@ -56,18 +83,68 @@ static struct text name_of(struct text marker)
 
 static void open_region(struct regions *regions, struct stack *stack, const struct marker *marker)
 {
-	if (stack->depth == MAX_DEPTH)
-		die("regions of pid %d are nested more than 1,024 deep; does each B| have its E?",
-		    marker->task->pid);
+	if (stack->depth == MAX_DEPTH) {
+		stack->bottom++;
+		stack->depth--;
+		regions->nr_buried++;
+	}
 
 	if (stack->depth == stack->room)
 		stack->open = grow(stack->open, stack->room++, sizeof(*stack->open));
-	stack->open[stack->depth++] = (struct region){
+	*region_at(stack, stack->depth++) = (struct region){
 		.task = marker->task,
 		.name = map_intern(&regions->trace->names, name_of(marker->text)),
 		.begin = marker->time,
+		.cpu = marker->cpu,
 		.checkpointed = marker->checkpointed,
 	};
+}
+
+static void release_region(struct regions *regions, struct region *region)
+{
+	region->gaps = missing_of_task(&regions->trace->missing, region->task->pid, region->cpu,
+				       region->begin, region->end);
+	region->counts.lacking = region->gaps;
+
+	/* A length from text takes in the whole of such a gap. */
+	if (region->gaps & GAP_HIDDEN) {
+		region->counts.counted &= ~BIT(COLUMN_NS);
+		region->counts.missed |= BIT(COLUMN_NS);
+	}
+	regions->closed(regions, region);
+}
+
+static void release_oldest(struct regions *regions, bool provisional)
+{
+	struct region *region = &regions->waiting[regions->nr_released++ % MAX_WAITING];
+
+	region->provisional = provisional;
+	release_region(regions, region);
+}
+
+/*
+ * A gap shows only when its CPU's records resume. By then, a thread that was there
+ * for a while may have ended many regions on other CPUs.
+ */
+static void release_when_sure(struct regions *regions, struct region *region)
+{
+	if (region->cpu != ANY_CPU || (regions->prompt && !regions->trace->missing.foreseen)) {
+		release_region(regions, region);
+		return;
+	}
+
+	if (regions->nr_waited < MAX_WAITING)
+		regions->waiting = grow(regions->waiting, regions->nr_waited, sizeof(*region));
+	else
+		release_oldest(regions, true);
+	regions->waiting[regions->nr_waited++ % MAX_WAITING] = *region;
+}
+
+static void add_inner(struct region *outer, const struct region *inner)
+{
+	counts_add(&outer->counts, &inner->counts);
+	if (outer->cpu != inner->cpu)
+		outer->cpu = ANY_CPU;
 }
 
 static void close_region(struct regions *regions, struct stack *stack, const struct marker *marker)
@@ -79,15 +156,15 @@ static void close_region(struct regions *regions, struct stack *stack, const str
 		return;
 	}
 
-	region = &stack->open[--stack->depth];
+	region = region_at(stack, --stack->depth);
 	region->end = marker->time > region->begin ? marker->time : region->begin;
 	if (stack->depth)
-		counts_add(&region[-1].counts, &region->counts);
+		add_inner(region_at(stack, stack->depth - 1), region);
 	if (!region->checkpointed || !marker->checkpointed) {
 		region->counts = (struct counts){ .missed = ~0U };
 		regions->nr_uncounted++;
 	}
-	regions->closed(regions, region);
+	release_when_sure(regions, region);
 }
 
 static void on_marker(struct listener *listener, const struct marker *marker)
@@ -95,10 +172,11 @@ static void on_marker(struct listener *listener, const struct marker *marker)
 	struct regions *regions = to_regions(listener);
 	struct stack *stack = map_get(&regions->stacks, marker->task->pid, 0, sizeof(*stack));
 
-	drop_broken(regions, stack);
+	stack->task = marker->task;
+	drop_stale(regions, stack);
 	if (text_begins(marker->text, "B|"))
 		open_region(regions, stack, marker);
-	else if (text_is(marker->text, "E") || text_begins(marker->text, "E|"))
+	else if (text_is(trim_end(marker->text), "E") || text_begins(marker->text, "E|"))
 		close_region(regions, stack, marker);
 	else if (regions->instant)
 		regions->instant(regions, marker);
@@ -112,10 +190,10 @@ static void warn_of_unclosed(struct regions *regions)
 	for (size_t i = 0; i < regions->stacks.nr; i++) {
 		struct stack *stack = regions->stacks.entries[i].value;
 
-		drop_broken(regions, stack);
+		drop_stale(regions, stack);
 		nr += stack->depth;
 		if (stack->depth)
-			example = stack->open;
+			example = region_at(stack, 0);
 	}
 	if (example)
 		trace_warn(regions->trace,
@@ -127,7 +205,17 @@ static void on_end(struct listener *listener)
 {
 	struct regions *regions = to_regions(listener);
 
+	while (regions->nr_released < regions->nr_waited)
+		release_oldest(regions, false);
+
 	warn_of_unclosed(regions);
+	if (regions->nr_buried)
+		trace_warn(regions->trace,
+			   "left out the %llu oldest region%s of threads with over 1,024 open; does each B| have its E?",
+			   regions->nr_buried, plural(regions->nr_buried));
+	if (regions->nr_orphaned)
+		trace_warn(regions->trace, "left out %llu region%s whose thread ended first",
+			   regions->nr_orphaned, plural(regions->nr_orphaned));
 	if (regions->nr_unopened)
 		trace_warn(regions->trace, "left out %llu unmatched end%s with no region open",
 			   regions->nr_unopened, plural(regions->nr_unopened));

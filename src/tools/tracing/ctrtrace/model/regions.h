@@ -8,37 +8,63 @@
 
 #include "model/trace.h"
 
-/* One pass through a region, with all that is nested in it. */
+/**
+ * struct region - one pass through a region, with all that is nested in it
+ * @task: its thread
+ * @name: its name
+ * @begin: the time of its first marker
+ * @end: that of its second
+ * @counts: the thread's slices in between
+ * @cpu: the CPU that the thread never left, or ANY_CPU
+ * @checkpointed: the thread's slice closed at @begin
+ * @gaps: the causes of the gaps that it may have run in
+ * @provisional: it could not wait for the trace's end, so more gaps may turn up
+ */
 struct region {
 	const struct task *task;
 	const struct text *name;
 	u64 begin;
 	u64 end;
 	struct counts counts;
+	int cpu;
 	bool checkpointed;
+	u32 gaps;
+	bool provisional;
 };
 
 /**
  * struct regions - pairs up the markers of each thread
- * @closed: called for each whole region; the user sets it
+ * @closed: called for each region with both its markers, perhaps late; the user sets it
  * @instant: called for each other marker, if the user sets it
+ * @prompt: the user wants no region late, unless gaps are foreseen
  * @listener: how it gets markers and slices
  * @trace: where they come from
  * @stacks: each thread's open regions, by pid
+ * @waiting: a ring of closed regions that another CPU may yet turn out to lack
+ * @nr_waited: how many have entered it
+ * @nr_released: how many have left it
  * @nr_losses: losses so far
  * @nr_unopened: ends that had no beginning
  * @nr_broken: regions that were open when records were lost
+ * @nr_orphaned: regions that were open when their thread ended
+ * @nr_buried: regions that had too many opened inside them
  * @nr_uncounted: regions whose markers had no checkpoint
  */
 struct regions {
 	void (*closed)(struct regions *regions, const struct region *region);
 	void (*instant)(struct regions *regions, const struct marker *marker);
+	bool prompt;
 	struct listener listener;
 	struct trace *trace;
 	struct map stacks;
+	struct region *waiting;
+	size_t nr_waited;
+	size_t nr_released;
 	u64 nr_losses;
 	u64 nr_unopened;
 	u64 nr_broken;
+	u64 nr_orphaned;
+	u64 nr_buried;
 	u64 nr_uncounted;
 };
 

@@ -8,12 +8,18 @@
 #include "view/counts.h"
 #include "view/histogram.h"
 
+/* A thread only may have run in these gaps: a pid filter leaves them round all its slices. */
+#define DOUBTFUL_GAPS	(GAP_BREAK | GAP_UNCOUNTED)
+
 /* All passes through the regions of one name, on any thread. */
 struct total {
 	struct counts counts;
 	const struct text *name;
 	u64 nr;
 	u64 wall_ns;
+	bool lacks_passes;
+	u64 provisional_begin;		/* the span of the passes that are provisional */
+	u64 provisional_end;
 	struct histogram *histograms;	/* by column */
 	int nr_histograms;
 };
@@ -34,6 +40,14 @@ static struct histogram *histogram_of(struct total *total, int column)
 	return &total->histograms[column];
 }
 
+static void note_provisional(struct total *total, const struct region *region)
+{
+	if (!total->provisional_end || region->begin < total->provisional_begin)
+		total->provisional_begin = region->begin;
+	if (region->end > total->provisional_end)
+		total->provisional_end = region->end;
+}
+
 static void add_region(struct regions *regions, const struct region *region)
 {
 	struct region_view *view = container_of(regions, struct region_view, regions);
@@ -43,6 +57,11 @@ static void add_region(struct regions *regions, const struct region *region)
 	total->nr++;
 	total->wall_ns += region->end - region->begin;
 	counts_add(&total->counts, &region->counts);
+	if (region->provisional)
+		note_provisional(total, region);
+	if (region->gaps & ~DOUBTFUL_GAPS)
+		return;
+
 	for (u32 left = region->counts.counted & ~region->counts.missed; left;) {
 		int column = take_lowest_bit(&left);
 
@@ -53,6 +72,15 @@ static void add_region(struct regions *regions, const struct region *region)
 static struct cell get_name(const struct field *field, const void *row)
 {
 	return text_cell(*((const struct total *)row)->name);
+}
+
+static struct cell get_passes(const struct field *field, const void *row)
+{
+	const struct total *total = row;
+	struct cell cell = number_cell(total->nr);
+
+	cell.partial = total->lacks_passes;
+	return cell;
 }
 
 static struct cell get_statistic(const struct field *field, const void *row)
@@ -69,7 +97,7 @@ static struct cell get_statistic(const struct field *field, const void *row)
 	cell = number_cell(!strcmp(field->group, "min") ? histogram->min :
 			   !strcmp(field->group, "max") ? histogram->max :
 			   histogram_median(histogram));
-	cell.partial = histogram->nr < total->nr;
+	cell.partial = total->counts.lacking || histogram->nr < total->nr;
 	return cell;
 }
 
@@ -103,6 +131,15 @@ static void add_statistics(struct table *table, const struct columns *columns, i
 	}
 }
 
+/* Whole passes may be in any gap, though that leaves the sums of the others right. */
+static void mark_total(struct total *total, const struct missing *missing)
+{
+	if (missing_of_task(missing, 0, ANY_CPU, total->provisional_begin, total->provisional_end))
+		total->counts.lacking = true;
+	total->lacks_passes = total->counts.lacking ||
+			      (missing_on_cpu(missing, ANY_CPU) & ~GAPS_OF_ONE_TASK);
+}
+
 static void tabulate(void *state, struct table *table)
 {
 	const struct region_view *view = state;
@@ -111,19 +148,19 @@ static void tabulate(void *state, struct table *table)
 	table_add_field(table, (struct field){
 		.key = "region", .flags = FIELD_KEY, .get = get_name,
 	});
-	table_add_field(table, (struct field){
-		.key = "count", .get = get_member, .index = offsetof(struct total, nr),
-	});
+	table_add_field(table, (struct field){ .key = "count", .get = get_passes });
 	table_add_field(table, (struct field){
 		.key = "wall_ns", .title = "wall", .flags = FIELD_TIME,
-		.get = trace->in_ticks ? get_nothing : get_member,
+		.get = trace->in_ticks ? get_nothing : get_sum,
 		.index = offsetof(struct total, wall_ns),
 	});
 	table_add_slices(table, &trace->columns);
 	add_statistics(table, &trace->columns, cost_column(&trace->columns, view->sort));
 
-	for (size_t i = 0; i < view->totals.nr; i++)
+	for (size_t i = 0; i < view->totals.nr; i++) {
+		mark_total(view->totals.entries[i].value, &trace->missing);
 		rows_add(&table->rows, view->totals.entries[i].value);
+	}
 }
 
 static void *start(struct trace *trace, const struct view_options *options)

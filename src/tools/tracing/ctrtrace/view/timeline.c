@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "model/regions.h"
+#include "view/gap-tracks.h"
 #include "view/gpu-tracks.h"
 #include "view/timeline.h"
 
@@ -65,7 +66,7 @@ static void draw_with_counts(struct timeline *timeline, struct span span, const 
 			     const struct counts *counts)
 {
 	const struct columns *columns = &timeline->trace->columns;
-	struct arg args[MAX_COLUMNS + 3];
+	struct arg args[MAX_COLUMNS + 4];
 	double ipc;
 
 	args[span.nr_args++] = number_arg("pid", task->pid);
@@ -78,6 +79,8 @@ static void draw_with_counts(struct timeline *timeline, struct span span, const 
 	}
 	if (counts_ipc(counts, columns, &ipc))
 		args[span.nr_args++] = ratio_arg("ipc", ipc);
+	if (counts->lacking)
+		args[span.nr_args++] = (struct arg){ "partial", ARG_TRUE };
 	span.args = args;
 	timeline->sink->span(timeline->sink, &span);
 }
@@ -203,6 +206,7 @@ static void on_end(struct listener *listener)
 		if (cpu->ipc_raised)
 			draw_ipc(timeline, cpu, cpu->drawn_until, 0);
 	}
+	gap_tracks_draw(timeline->trace, timeline->sink);
 	name_threads(timeline);
 	timeline->sink->end(timeline->sink, missing_records(&timeline->trace->missing),
 			    &timeline->trace->warnings);
@@ -214,7 +218,9 @@ void timeline_start(struct trace *trace, struct sink *sink)
 
 	timeline->trace = trace;
 	timeline->sink = sink;
-	timeline->regions = (struct regions){ .closed = on_region, .instant = on_instant };
+	timeline->regions = (struct regions){
+		.closed = on_region, .instant = on_instant, .prompt = !trace->live,
+	};
 	timeline->listener = (struct listener){ .slice = on_slice, .loss = on_loss, .end = on_end };
 
 	sink->name_group(sink, (struct track){ .kind = TRACK_CPU }, text_of("CPUs"));
