@@ -31,6 +31,7 @@ void pages_add_cpu(struct pages *pages, int cpu, void *source)
 
 	stream.kbuffer = kbuffer_alloc(long_size(pages) == 8 ? KBUFFER_LSIZE_8 : KBUFFER_LSIZE_4,
 				       big_endian ? KBUFFER_ENDIAN_BIG : KBUFFER_ENDIAN_LITTLE);
+	pages->big_endian = big_endian;
 	if (!stream.kbuffer)
 		die("out of memory");
 	pages->streams = grow(pages->streams, pages->nr_streams, sizeof(stream));
@@ -48,13 +49,36 @@ static void give_up(struct pages *pages, struct stream *stream)
 	pages->nr_damaged++;
 }
 
+/*
+ * Whether kbuffer can get from @at to an event, or to @end. It passes over padding
+ * and times in one call, which a negative length of padding would never let end.
+ */
+static bool can_skip(const struct pages *pages, const char *at, const char *end)
+{
+	struct tep_handle *tep = pages->decoder.tep;
+
+	while (at < end) {
+		int type = pages->big_endian ? (u8)*at >> 3 : *at & 31;
+		u32 length;
+
+		if (type < KBUFFER_TYPE_PADDING)
+			break;
+		length = type == KBUFFER_TYPE_PADDING ? tep_read_number(tep, at + 4, 4) : 4;
+		if (length > pages->page_size)
+			return false;
+		at += 4 + length;
+	}
+	return true;
+}
+
 /* kbuffer trusts a page's length. */
 static void load_page(struct pages *pages, struct stream *stream, char *page)
 {
 	u64 commit = tep_read_number(pages->decoder.tep, page + TIMESTAMP_SIZE, long_size(pages));
 	size_t size = TIMESTAMP_SIZE + long_size(pages) + (commit & LENGTH_MASK);
 
-	if (size > pages->page_size) {
+	if (size > pages->page_size ||
+	    !can_skip(pages, page + TIMESTAMP_SIZE + long_size(pages), page + size)) {
 		give_up(pages, stream);
 		return;
 	}
@@ -82,6 +106,10 @@ static void decode_next(struct pages *pages, struct stream *stream)
 		return;
 	}
 	decode(&pages->decoder, raw);
+	if (!can_skip(pages, (char *)raw->data + raw->size, stream->page_end)) {
+		give_up(pages, stream);
+		return;
+	}
 
 	raw->missed_events = 0;
 	raw->data = kbuffer_next_event(stream->kbuffer, &raw->ts);

@@ -17,6 +17,7 @@
  * @page_size: in bytes
  * @next_page: returns a CPU's next page, which lasts until the next call for that
  *	       CPU; or NULL if it has none for now
+ * @big_endian: the byte order of the pages
  * @streams: one for each CPU
  * @nr_streams: their number
  * @nr_damaged: the CPUs that were given up at a damaged page
@@ -25,6 +26,7 @@ struct pages {
 	struct decoder decoder;
 	size_t page_size;
 	void *(*next_page)(void *source);
+	bool big_endian;
 	struct stream *streams;
 	int nr_streams;
 	int nr_damaged;
