@@ -107,10 +107,17 @@ static void resume(struct chain *chain, u64 time)
 	missing_resume(chain->missing, chain->cpu, time);
 }
 
+/* Google's event does not say who runs next, so any task may. */
+static bool follows_on(const struct chain *chain, const struct record *record)
+{
+	return chain->running && (chain->pid == record->pid || chain->pid < 0) &&
+	       chain->since <= record->time;
+}
+
 struct link chain_slice(struct chain *chain, const struct record *record, bool timed)
 {
 	const struct slice_record *slice = &record->slice;
-	bool follows = chain->running && chain->pid == record->pid && chain->since <= record->time;
+	bool follows = follows_on(chain, record);
 	u64 elapsed = follows && timed ? record->time - chain->since : 0;
 	struct link link = { .overlong = is_overlong(chain, slice, elapsed) };
 

@@ -41,7 +41,8 @@ static void learn_event(struct column *column, const char *event)
 		column->kind = KIND_CYCLES;
 	else if (!strcmp(event, "instructions") || !strcmp(event, "inst_retired"))
 		column->kind = KIND_INSTRUCTIONS;
-	else if (strstr(event, "miss") || strstr(event, "refill") || strstr(event, "mis_pred"))
+	else if (strstr(event, "miss") || strstr(event, "refill") || strstr(event, "mis_pred") ||
+		 !strcmp(event, "l3dm"))
 		column->kind = KIND_MISSES;
 	else if (event[0] == 'r')
 		learn_raw_event(column, event + 1);

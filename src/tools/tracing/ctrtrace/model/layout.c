@@ -6,6 +6,7 @@
 static const char * const slot_names[NR_SLOTS] = {
 	"ctr0", "ctr1", "ctr2", "ctr3", "ctr4", "ctr5", "cycles",
 	"l2ctr0", "l2ctr1", "amu_cycles", "amu_instructions", "amu_stalls",
+	"instructions", "stallbm", "l3dm",
 };
 
 void naming_give(struct naming *naming, const char *names)

@@ -8,7 +8,7 @@
 #define MAX_CPUS	4096
 #define NR_CTRS		6
 
-/* Where a slice's record can hold a count. Only vendors' kernels use the last five. */
+/* Where a slice's record can hold a count. Only vendors' kernels use the last eight. */
 enum slot {
 	SLOT_CTR0,
 	SLOT_CYCLES = NR_CTRS,
@@ -17,16 +17,22 @@ enum slot {
 	SLOT_AMU_CYCLES,
 	SLOT_AMU_INSTRUCTIONS,
 	SLOT_AMU_STALLS,
+	SLOT_INSTRUCTIONS,
+	SLOT_STALLBM,
+	SLOT_L3DM,
 	NR_SLOTS
 };
 
 #define CTR_SLOTS	(BIT(NR_CTRS) - 1)
+#define FORM_COMPLETE	BIT(NR_SLOTS)
 
 enum record_type {
 	RECORD_SLICE,
 	RECORD_OTHERS_SLICE,	/* of a task that the user did not ask for */
 	RECORD_CONFIG,
 	RECORD_MARKER,
+	RECORD_PLAIN_MARKER,	/* to ftrace's trace_marker */
+	RECORD_NAMES,		/* @pid is called @comm, and @prev_pid @text */
 	RECORD_FORK,
 	RECORD_EXIT,
 	RECORD_LOSS,
@@ -44,8 +50,9 @@ enum source {
 
 /* sched_switch_with_ctrs. Its text lacks the last three fields. */
 struct slice_record {
-	int next_pid;
-	u32 present;
+	int next_pid;		/* -1 if the event lacks it */
+	u32 form;		/* the slots that the event has, and FORM_COMPLETE */
+	u32 present;		/* those of them that hold a count */
 	u64 value[NR_SLOTS];
 	bool complete;
 	u32 counted;
@@ -103,6 +110,7 @@ struct record {
 		struct gpu_record gpu;
 		int child_pid;
 		u32 total_cycles;	/* a marker's: those of its CPU so far */
+		int prev_pid;
 	};
 };
 

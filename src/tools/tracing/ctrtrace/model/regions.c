@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <stdint.h>
+
 #include "base/alloc.h"
 #include "model/regions.h"
 
@@ -83,17 +85,21 @@ static struct text name_of(struct text marker)
 
 static void open_region(struct regions *regions, struct stack *stack, const struct marker *marker)
 {
+	const struct text *name = map_intern(&regions->trace->names, name_of(marker->text));
+
 	if (stack->depth == MAX_DEPTH) {
 		stack->bottom++;
 		stack->depth--;
 		regions->nr_buried++;
 	}
 
+	if (!marker->plain)
+		map_get(&regions->counted, (uintptr_t)name, 0, 1);
 	if (stack->depth == stack->room)
 		stack->open = grow(stack->open, stack->room++, sizeof(*stack->open));
 	*region_at(stack, stack->depth++) = (struct region){
 		.task = marker->task,
-		.name = map_intern(&regions->trace->names, name_of(marker->text)),
+		.name = name,
 		.begin = marker->time,
 		.cpu = marker->cpu,
 		.checkpointed = marker->checkpointed,
@@ -147,6 +153,12 @@ static void add_inner(struct region *outer, const struct region *inner)
 		outer->cpu = ANY_CPU;
 }
 
+/* A program may mark a region in both ways, and then only the one with counts is kept. */
+static bool is_counted(const struct regions *regions, const struct region *region)
+{
+	return map_find(&regions->counted, (uintptr_t)region->name, 0);
+}
+
 static void close_region(struct regions *regions, struct stack *stack, const struct marker *marker)
 {
 	struct region *region;
@@ -160,6 +172,8 @@ static void close_region(struct regions *regions, struct stack *stack, const str
 	region->end = marker->time > region->begin ? marker->time : region->begin;
 	if (stack->depth)
 		add_inner(region_at(stack, stack->depth - 1), region);
+	if (marker->plain && is_counted(regions, region))
+		return;
 	if (!region->checkpointed || !marker->checkpointed) {
 		region->counts = (struct counts){ .missed = ~0U };
 		regions->nr_uncounted++;
@@ -170,7 +184,8 @@ static void close_region(struct regions *regions, struct stack *stack, const str
 static void on_marker(struct listener *listener, const struct marker *marker)
 {
 	struct regions *regions = to_regions(listener);
-	struct stack *stack = map_get(&regions->stacks, marker->task->pid, 0, sizeof(*stack));
+	struct stack *stack = map_get(&regions->stacks, marker->task->pid, marker->plain,
+				      sizeof(*stack));
 
 	stack->task = marker->task;
 	drop_stale(regions, stack);

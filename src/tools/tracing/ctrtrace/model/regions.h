@@ -39,7 +39,8 @@ struct region {
  * @prompt: the user wants no region late, unless gaps are foreseen
  * @listener: how it gets markers and slices
  * @trace: where they come from
- * @stacks: each thread's open regions, by pid
+ * @stacks: each thread's open regions, by pid; those of plain markers are apart
+ * @counted: the names that other markers have opened
  * @waiting: a ring of closed regions that another CPU may yet turn out to lack
  * @nr_waited: how many have entered it
  * @nr_released: how many have left it
@@ -57,6 +58,7 @@ struct regions {
 	struct listener listener;
 	struct trace *trace;
 	struct map stacks;
+	struct map counted;
 	struct region *waiting;
 	size_t nr_waited;
 	size_t nr_released;

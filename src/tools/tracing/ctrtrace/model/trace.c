@@ -87,9 +87,15 @@ static struct link follow_slice(struct trace *trace, const struct record *record
 
 static void deliver_slice(struct trace *trace, const struct record *record)
 {
-	struct link link = follow_slice(trace, record);
 	struct slice slice;
+	struct link link;
 
+	if (record->slice.form != trace->tracers.chosen) {
+		trace->tracers.nr_left_out++;
+		return;
+	}
+
+	link = follow_slice(trace, record);
 	slice.task = update_task(trace, record);
 	slice.cpu = record->cpu;
 	slice.end = record->time;
@@ -118,10 +124,13 @@ static void deliver_marker(struct trace *trace, const struct record *record)
 		.cpu = record->cpu,
 		.time = record->time,
 		.text = record->text,
-		.checkpointed = chain_marker(&trace_cpu(trace, record->cpu)->chain, record),
+		.plain = record->type == RECORD_PLAIN_MARKER,
 	};
 
-	note_time(trace, record->time);
+	if (!marker.plain) {
+		marker.checkpointed = chain_marker(&trace_cpu(trace, record->cpu)->chain, record);
+		note_time(trace, record->time);
+	}
 	trace->nr_markers++;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->marker)
@@ -144,6 +153,22 @@ static void deliver_gpu(struct trace *trace, const struct record *record)
 			listener->gpu(listener, record);
 }
 
+static void deliver_config(struct trace *trace, const struct record *record)
+{
+	struct cpu *cpu = trace_cpu(trace, record->cpu);
+
+	if (!tracers_admit_config(&trace->tracers, &record->config))
+		return;
+	chain_config(&cpu->chain, record);
+	layout_configure(&cpu->layout, &trace->columns, record);
+}
+
+static void deliver_names(struct trace *trace, const struct record *record)
+{
+	update_task(trace, &(struct record){ .pid = record->pid, .comm = record->comm });
+	update_task(trace, &(struct record){ .pid = record->prev_pid, .comm = record->text });
+}
+
 static void deliver(struct trace *trace, const struct record *record)
 {
 	switch (record->type) {
@@ -154,10 +179,13 @@ static void deliver(struct trace *trace, const struct record *record)
 		follow_slice(trace, record);
 		break;
 	case RECORD_CONFIG:
-		chain_config(&trace_cpu(trace, record->cpu)->chain, record);
-		layout_configure(&trace_cpu(trace, record->cpu)->layout, &trace->columns, record);
+		deliver_config(trace, record);
+		break;
+	case RECORD_NAMES:
+		deliver_names(trace, record);
 		break;
 	case RECORD_MARKER:
+	case RECORD_PLAIN_MARKER:
 		deliver_marker(trace, record);
 		break;
 	case RECORD_LOSS:
@@ -196,6 +224,11 @@ static void look_ahead(struct trace *trace, const struct record *record)
 {
 	struct cpu *cpu = trace_cpu(trace, record->cpu);
 
+	if (record->type == RECORD_SLICE && !trace->tracers.chosen)
+		tracers_vote(&trace->tracers, record->slice.form);
+	if (record->type == RECORD_CONFIG &&
+	    !tracers_admit_config(&trace->tracers, &record->config))
+		return;
 	if (record->type == RECORD_CONFIG && record->config.named)
 		note_names(trace, record->text);
 	if (cpu->configured)
@@ -225,6 +258,7 @@ static void hold(struct trace *trace, const struct record *record)
 
 static void release_held(struct trace *trace)
 {
+	tracers_choose(&trace->tracers);
 	for (struct cpu *cpu = trace->cpus; trace->nr_waiting; cpu++) {
 		if (!cpu->waiting)
 			continue;
@@ -244,18 +278,22 @@ static void release_held(struct trace *trace)
 /*
  * In a buffer that has wrapped, a CPU's first slices come before the record
  * that says what their columns mean. So from a slice on such a CPU, all records
- * wait until that one comes, or until it is plain that it will not.
+ * wait until that one comes, or until it is plain that it will not. They wait
+ * likewise after a vendor's first slice, in case ours are in the trace too.
  */
 void trace_put(struct trace *trace, const struct record *record)
 {
+	bool waits;
+
 	look_ahead(trace, record);
 
-	if (trace->nr_waiting && trace->nr_held < MAX_HELD &&
+	waits = trace->nr_waiting || tracers_undecided(&trace->tracers);
+	if (waits && trace->nr_held < MAX_HELD &&
 	    record->comm.len + record->text.len <= MAX_HELD_TEXT) {
 		hold(trace, record);
 		return;
 	}
-	if (trace->nr_held || trace->nr_waiting)
+	if (trace->nr_held || waits)
 		release_held(trace);
 	deliver(trace, record);
 }
@@ -310,6 +348,7 @@ void trace_flush(struct trace *trace)
 {
 	settle_cpus(trace);
 	missing_warn(&trace->missing, &trace->warnings);
+	tracers_warn(&trace->tracers, &trace->warnings);
 	if (trace->in_ticks)
 		trace_warn(trace, "the trace's clock does not count in seconds, so times are unknown");
 	if (trace->columns.overflowed)

@@ -14,6 +14,7 @@
 #include "model/layout.h"
 #include "model/missing.h"
 #include "model/record.h"
+#include "model/tracers.h"
 
 /*
  * All that ran under one pid. Its name and process are the latest that were seen, and
@@ -40,6 +41,7 @@ struct marker {
 	u64 time;
 	struct text text;
 	bool checkpointed;	/* the task's slice closed just before */
+	bool plain;		/* it went to ftrace's trace_marker, which closes none */
 };
 
 /* A consumer of a trace's events, in their order. Any hook may be NULL. */
@@ -73,6 +75,7 @@ struct cpu {
  * @nr_waiting: the CPUs that they wait for
  * @common_names: the columns' names, if all configurations agree on them
  * @names_differ: they do not
+ * @tracers: which form of slice is read
  * @in_ticks: the clock's unit is unknown
  * @live: we record it ourselves, and flush it
  * @nr_possible_cpus: how many CPUs the machine has, if the trace says
@@ -99,6 +102,7 @@ struct trace {
 	char *common_names;
 	bool names_differ;
 
+	struct tracers tracers;
 	bool in_ticks;
 	bool live;
 	int nr_possible_cpus;

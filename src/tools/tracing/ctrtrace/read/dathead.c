@@ -24,6 +24,7 @@ enum option {
 	OPTION_CPUCOUNT		= 8,
 	OPTION_TSC2NSEC		= 14,
 	OPTION_HEADER_INFO	= 16,
+	OPTION_FTRACE_EVENTS	= 17,
 	OPTION_EVENT_FORMATS	= 18,
 	OPTION_CMDLINES		= 21,
 };
@@ -75,6 +76,12 @@ static void read_format(struct dat_head *head, struct dat_range *range, const ch
 	if (event_type_find(name))
 		tep_parse_event(head->tep, format.data, format.size, system);
 	release(format.data);
+}
+
+static void read_ftrace_formats(struct dat_head *head, struct dat_range *range)
+{
+	for (u32 events = dat_take_number(range, 4); events; events--)
+		read_format(head, range, "ftrace");
 }
 
 static void read_event_formats(struct dat_head *head, struct dat_range *range)
@@ -209,8 +216,7 @@ static void read_v6(struct dat_head *head, struct dat_range *range, size_t page_
 	struct dat_range ahead;
 
 	read_header_info(head, range);
-	for (u32 ftrace_events = dat_take_number(range, 4); ftrace_events; ftrace_events--)
-		take_sized(range, 8);
+	read_ftrace_formats(head, range);
 	read_event_formats(head, range);
 	take_sized(range, 4);		/* kallsyms */
 	take_sized(range, 4);		/* printk formats */
@@ -305,6 +311,9 @@ static u64 read_options_v7(struct dat_head *head, struct dat_range *range)
 			break;
 		case OPTION_HEADER_INFO:
 			read_section(head, id, &option, read_header_info);
+			break;
+		case OPTION_FTRACE_EVENTS:
+			read_section(head, id, &option, read_ftrace_formats);
 			break;
 		case OPTION_EVENT_FORMATS:
 			read_section(head, id, &option, read_event_formats);

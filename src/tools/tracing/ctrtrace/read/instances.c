@@ -34,6 +34,14 @@ bool instances_admit(struct instances *instances, struct trace *trace, struct te
 {
 	if (is_of_scheduler(record))
 		return instances->chosen && text_equal(*instances->chosen, name);
+	/* Our binary slices have their own names. */
+	if (record->type == RECORD_NAMES)
+		return !(trace->tracers.chosen & FORM_COMPLETE);
+	if (record->type == RECORD_PLAIN_MARKER) {
+		if (!instances->marked)
+			instances->marked = map_intern(&trace->names, name);
+		return text_equal(*instances->marked, name);
+	}
 
 	if (!instances->chosen) {
 		instances->chosen = map_intern(&trace->names, name);

@@ -5,6 +5,7 @@
 #include "base/scan.h"
 #include "read/events/event.h"
 #include "read/events/parse.h"
+#include "read/events/sched.h"
 #include "read/instances.h"
 #include "read/prefix.h"
 #include "read/text.h"
@@ -18,7 +19,8 @@
  * @comm_len: its length
  * @instances: which of them is read
  * @next_buffer: the instance of the next record, if a line of loss took its name
- * @present: the slots of the last slice
+ * @form: that of the last slice
+ * @lacks_names: a prefix had no name for its task
  * @nr_damaged: lines that name one of our events and make no sense
  * @first_damaged: the number of the first
  */
@@ -30,7 +32,8 @@ struct reader {
 	size_t comm_len;
 	struct instances instances;
 	const struct text *next_buffer;
-	u32 present;
+	u32 form;
+	bool lacks_names;
 	u64 nr_damaged;
 	u64 first_damaged;
 };
@@ -119,6 +122,14 @@ static void keep_comm_start(struct reader *reader, struct text line)
 	reader->comm[reader->comm_len++] = '\n';
 }
 
+/* The kernel prints "<...>", and Perfetto's converter "<unknown>" or "<PID>". */
+static bool is_stand_in(struct text comm)
+{
+	if (!text_begins(comm, "<") || comm.s[comm.len - 1] != '>')
+		return false;
+	return text_is(comm, "<...>") || text_is(comm, "<unknown>") || is_digit(comm.s[1]);
+}
+
 static struct text whole_comm(struct reader *reader, struct text comm)
 {
 	if (reader->comm_len && comm.s && reader->comm_len + comm.len == COMM_WIDTH) {
@@ -129,7 +140,10 @@ static struct text whole_comm(struct reader *reader, struct text comm)
 
 	while (comm.len && *comm.s == ' ')
 		comm = text_after(comm, 1);
-	return text_is(comm, "<...>") ? (struct text){} : comm;
+	if (!is_stand_in(comm))
+		return comm;
+	reader->lacks_names = true;
+	return (struct text){};
 }
 
 /* The first line of "trace-cmd report". */
@@ -149,7 +163,7 @@ static void read_unprefixed_line(struct reader *reader, struct text line)
 	skip_spaces(&p);
 	if (!strncasecmp(p, "<!DOCTYPE html", 14) || !strncasecmp(p, "<html", 5))
 		reader->html = true;
-	else if (strstr(p, "sched_switch_with_ctrs: ") && strstr(p, "_pid="))
+	else if (strstr(p, "sched_switch_with_ctrs:") && strstr(p, "_pid="))
 		note_damage(reader);
 	else if (take(&p, "cpus="))
 		read_nr_cpus(reader, p);
@@ -178,7 +192,7 @@ static struct text strip_html(struct text line)
 static bool is_surely_whole(const struct reader *reader, struct text line,
 			    const struct record *record)
 {
-	return record->type == RECORD_SLICE && record->slice.present == reader->present &&
+	return record->type == RECORD_SLICE && record->slice.form == reader->form &&
 	       line.s[line.len - 1] == '0' && !is_digit(line.s[line.len - 2]);
 }
 
@@ -188,7 +202,7 @@ static void put_record(struct reader *reader, const struct prefix *prefix,
 	if (!instances_admit(&reader->instances, reader->trace, prefix->buffer, record))
 		return;
 	if (record->type == RECORD_SLICE)
-		reader->present = record->slice.present;
+		reader->form = record->slice.form;
 	reader->trace->in_ticks |= prefix->in_ticks;
 	trace_put(reader->trace, record);
 }
@@ -224,6 +238,8 @@ static void read_line(struct reader *reader, struct text line)
 		put_record(reader, &prefix, &record);
 	} else if (parsed == DAMAGED) {
 		note_damage(reader);
+	} else if (has_prefix && reader->lacks_names && parse_switch_names(prefix.event, &record)) {
+		trace_put(reader->trace, &record);
 	} else if (has_prefix) {
 		read_perf_loss(reader, &prefix);
 	} else {

@@ -26,16 +26,16 @@ static const struct tep_format_field *find_field(struct tep_event *event, const 
 	return field && (u32)(field->offset | field->size) < 1 << 16 ? field : NULL;
 }
 
-static void add_format(struct decoder *decoder, const struct event_type *type)
+static void add_format(struct decoder *decoder, const struct event_type *type,
+		       struct tep_event *event)
 {
-	struct tep_event *event = tep_find_event_by_name(decoder->tep, NULL, type->name.s);
 	struct event_format format = { .type = type };
 
-	for (int i = 0; event && i < type->nr_fields; i++) {
+	for (int i = 0; i < type->nr_fields; i++) {
 		const struct tep_format_field *field;
 
 		field = find_field(event, type->fields[i].name ?: "");
-		if (!field)
+		if (!field || type->fields[i].type == VALUE_NONE)
 			continue;
 		format.fields[i] = field;
 		format.found |= BIT(i);
@@ -53,8 +53,15 @@ static void add_format(struct decoder *decoder, const struct event_type *type)
 void decoder_init(struct decoder *decoder, struct tep_handle *tep, record_fn put, void *data)
 {
 	*decoder = (struct decoder){ .tep = tep, .put = put, .data = data };
-	for (const struct event_type * const *type = event_types; *type; type++)
-		add_format(decoder, *type);
+
+	/* A vendor's module may have an event of the same name as ours. */
+	for (int i = 0; i < tep_get_events_count(tep); i++) {
+		struct tep_event *event = tep_get_event(tep, i);
+		const struct event_type *type = event_type_find(text_of(event->name ?: ""));
+
+		if (type)
+			add_format(decoder, type, event);
+	}
 }
 
 static u64 read_number(struct tep_handle *tep, const struct tep_record *raw,
@@ -74,6 +81,9 @@ static struct text read_string(struct tep_handle *tep, const struct tep_record *
 
 		offset = location & 0xffff;
 		size = location >> 16;
+	} else if (!size) {
+		/* An array of no size takes the rest of the event. */
+		size = raw->size - offset;
 	}
 	if (offset + size > (size_t)raw->size)
 		return text_of("");
@@ -85,7 +95,7 @@ static void read_value(struct tep_handle *tep, const struct tep_record *raw,
 {
 	if (type == VALUE_U64 || type == VALUE_S64)
 		*(u64 *)member = read_number(tep, raw, field);
-	else if (type == VALUE_WORD || type == VALUE_REST)
+	else if (type == VALUE_WORD || type == VALUE_REST || type == VALUE_COMM)
 		*(struct text *)member = read_string(tep, raw, field);
 	else if (type == VALUE_BOOL)
 		*(bool *)member = read_number(tep, raw, field);
@@ -93,7 +103,7 @@ static void read_value(struct tep_handle *tep, const struct tep_record *raw,
 		*(u32 *)member = read_number(tep, raw, field);
 }
 
-/* A vendor's slices leave the name to the trace's own list. */
+/* A vendor's slices, and plain markers, leave the name to the trace's own list. */
 static struct text saved_comm(struct tep_handle *tep, int pid)
 {
 	return tep_is_pid_registered(tep, pid) ? text_of(tep_data_comm_from_pid(tep, pid)) :
@@ -105,7 +115,7 @@ static bool read_fields(struct tep_handle *tep, const struct event_format *forma
 {
 	const struct event_type *type = format->type;
 
-	if (raw->size < format->size)
+	if (raw->size < format->size || (type->one_of && !(format->found & type->one_of)))
 		return false;
 
 	*record = (struct record){ .type = type->record, .cpu = raw->cpu, .time = raw->ts };
@@ -117,7 +127,8 @@ static bool read_fields(struct tep_handle *tep, const struct event_format *forma
 	}
 	if (type->finish)
 		type->finish(record, format->found);
-	if (record->type == RECORD_SLICE && !record->comm.s)
+	if (!record->comm.s &&
+	    (record->type == RECORD_SLICE || record->type == RECORD_PLAIN_MARKER))
 		record->comm = saved_comm(tep, record->pid);
 	return record->cpu >= 0 && record->cpu < MAX_CPUS && (record->pid | record->tgid) >= 0;
 }

@@ -19,6 +19,7 @@ enum value_type {
 	VALUE_BOOL,
 	VALUE_WORD,		/* a struct text, up to the next space */
 	VALUE_REST,		/* a struct text, up to the end of the line */
+	VALUE_COMM,		/* likewise after a label; a task's name, which may hold spaces */
 };
 
 enum label_flags {
@@ -28,7 +29,7 @@ enum label_flags {
 
 /**
  * struct event_field - one field of an event
- * @name: in the event's format; "A|B" is either, and NULL is none
+ * @name: in the event's format, or before "=" in its text; "A|B" is either
  * @label: what comes before its value in the text, or NULL if that lacks it
  * @type: the type of its member
  * @offset: that member, in struct record
@@ -50,11 +51,12 @@ struct event_field {
  * @system: its system in our kernels; a saved trace may have another
  * @name: its name
  * @record: the type of record that it gives
- * @fields: in the order of its text; with no label on the first, text is not read
+ * @fields: in the order of its text, which is read only if there is @parse or a label
  * @nr_fields: their number
  * @key: the field that an unrelated event of the same name lacks
  * @shares_name: there is such an event, so text without @key is not damaged
- * @parse: reads text that has more forms than @fields can describe; may be NULL
+ * @parse: reads the usual text, in place of the labels; may be NULL
+ * @one_of: the fields of which a record needs at least one, beside @key; or 0
  * @finish: completes a record, given the mask of fields that it had; may be NULL
  */
 struct event_type {
@@ -66,6 +68,7 @@ struct event_type {
 	int key;
 	bool shares_name;
 	bool (*parse)(const char *text, struct record *record);
+	u32 one_of;
 	void (*finish)(struct record *record, u32 found);
 };
 

@@ -2,6 +2,7 @@
 
 #include "read/events/counters.h"
 #include "read/events/events.h"
+#include "read/events/ftrace.h"
 #include "read/events/mali.h"
 #include "read/events/sched.h"
 
@@ -13,6 +14,9 @@ const struct event_type * const event_types[] = {
 	&mali_timeline_event,
 	&mali_hw_counter_event,
 	&mali_sw_counter_event,
+	&mark_write_event,
+	&print_event,
+	&switch_event,
 	&fork_event,
 	&exit_event,
 	NULL

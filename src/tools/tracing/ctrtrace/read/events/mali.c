@@ -11,7 +11,7 @@ static const struct event_field timeline_fields[] = {
 	{ "seqno", ":", VALUE_U64, INTO(gpu.seqno) },
 	{ "pid", " pid=", VALUE_INT, INTO(pid) },
 	{ "tgid", " tgid=", VALUE_INT, INTO(tgid) },
-	{ "comm", " comm=", VALUE_REST, INTO(comm) },
+	{ "comm", " comm=", VALUE_COMM, INTO(comm) },
 };
 
 const struct event_type mali_timeline_event = {
@@ -33,7 +33,7 @@ static const struct event_field hw_counter_fields[] = {
 	{ "seqno", ":", VALUE_U64, INTO(gpu.seqno) },
 	{ "pid", " pid=", VALUE_INT, INTO(pid) },
 	{ "tgid", " tgid=", VALUE_INT, INTO(tgid) },
-	{ "comm", " comm=", VALUE_REST, INTO(comm) },
+	{ "comm", " comm=", VALUE_COMM, INTO(comm) },
 };
 
 const struct event_type mali_hw_counter_event = {

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 #include "read/events/events.h"
+#include "read/events/named.h"
 #include "read/events/parse.h"
 
 static bool take_s64(const char **p, u64 *value)
@@ -41,6 +42,7 @@ static bool take_value(const char **p, const char *end, enum value_type type, vo
 	case VALUE_WORD:
 		return take_text(p, strcspn(*p, " "), member);
 	case VALUE_REST:
+	case VALUE_COMM:
 		return take_text(p, end - *p, member);
 	default:
 		return true;
@@ -57,6 +59,12 @@ static bool take_label(const char **p, const struct event_field *field)
 			return (field->flags & LABEL_LATER) && take_through(p, field->label);
 	*p = s;
 	return true;
+}
+
+/* A configuration is of no task, so its line's prefix may lack one. */
+static bool has_cpu_and_task(const struct record *record)
+{
+	return record->cpu < MAX_CPUS && (record->pid >= 0 || record->type == RECORD_CONFIG);
 }
 
 static bool parse_fields(const struct event_type *type, const char *p, const char *end,
@@ -77,8 +85,39 @@ static bool parse_fields(const struct event_type *type, const char *p, const cha
 	}
 	if (type->finish)
 		type->finish(record, (1ULL << nr) - 1);
-	/* A configuration is of no task, so its line's prefix may lack one. */
-	return record->cpu < MAX_CPUS && (record->pid >= 0 || record->type == RECORD_CONFIG);
+	return has_cpu_and_task(record);
+}
+
+/* The fields that the usual text always has, and the key. */
+static u32 needed_fields(const struct event_type *type)
+{
+	u32 needed = BIT(type->key);
+
+	for (int i = 0; i < type->nr_fields && !(type->fields[i].flags & LABEL_OPTIONAL); i++)
+		if (type->fields[i].name && type->fields[i].label)
+			needed |= BIT(i);
+	return needed;
+}
+
+static bool parse_by_names(const struct event_type *type, const char *p, struct record *record)
+{
+	struct record prefix = *record;
+	u32 needed = needed_fields(type), found;
+
+	*record = (struct record){
+		.type = prefix.type, .cpu = prefix.cpu, .time = prefix.time, .pid = prefix.pid,
+	};
+	found = parse_named_fields(type, p, record);
+	if ((found & needed) != needed || (type->one_of && !(found & type->one_of)))
+		return false;
+
+	if (record->pid == prefix.pid) {
+		record->tgid = record->tgid ?: prefix.tgid;
+		record->comm = record->comm.s ? record->comm : prefix.comm;
+	}
+	if (type->finish)
+		type->finish(record, found);
+	return has_cpu_and_task(record);
 }
 
 /* Takes "NAME:". The colon's place rules out most names at once. */
@@ -100,13 +139,15 @@ enum parsed parse_event(struct text event, struct record *record)
 	const char *p = event.s;
 	const struct event_type *type = take_event_name(&p);
 
-	if (!type || !type->fields[0].label)
+	if (!type || !(type->parse || type->fields[0].label))
 		return NOT_OURS;
 
 	skip_spaces(&p);
 	record->type = type->record;
 	if (type->parse ? type->parse(p, record) :
 			  parse_fields(type, p, event.s + event.len, record))
+		return PARSED;
+	if (parse_by_names(type, p, record))
 		return PARSED;
 	if (type->shares_name && !strstr(event.s, type->fields[type->key].label))
 		return NOT_OURS;
@@ -118,7 +159,7 @@ bool take_event_system(const char **p)
 	for (const struct event_type * const *type = event_types; *type; type++) {
 		const char *s = *p;
 
-		if (take(&s, (*type)->system) && take(&s, ":")) {
+		if (*s == *(*type)->system && take(&s, (*type)->system) && take(&s, ":")) {
 			*p = s;
 			return true;
 		}
