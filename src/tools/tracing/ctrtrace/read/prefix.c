@@ -1,14 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <ctype.h>
+
 #include "base/scan.h"
 #include "read/events/event.h"
 #include "read/events/parse.h"
 #include "read/prefix.h"
 
 #define MAX_TASK_WIDTH	256
-#define TICKS_WIDTH	12
+#define TIME_WIDTH	12
 
-static inline __inlined bool take_time(const char **p, struct prefix *prefix)
+/* Of "COMM-PID (TGID) ", with nothing before it. */
+#define USUAL_TASK_WIDTH	36
+
+/* The latency format has "%8.8s-%-5d %3d", at least four flags, and " %4d". */
+#define LATENCY_COMM_WIDTH	8
+#define LATENCY_IDS_WIDTH	10
+#define LATENCY_TIME_WIDTH	5
+
+static inline __inlined bool take_time(const char **p, int width, struct prefix *prefix)
 {
 	const char *start = *p, *fraction;
 	u64 whole, part;
@@ -20,7 +30,7 @@ static inline __inlined bool take_time(const char **p, struct prefix *prefix)
 	prefix->in_ticks = !take(p, ".");
 	if (prefix->in_ticks) {
 		prefix->time = whole;
-		return *p - start >= TICKS_WIDTH && take(p, ": ");
+		return *p - start >= width && take(p, ": ");
 	}
 
 	fraction = *p;
@@ -34,20 +44,60 @@ static bool parse_cpu_and_time(const char *bracket, struct prefix *prefix)
 {
 	const char *p = bracket + 1, *flags;
 
-	if (!take_int(&p, &prefix->cpu) || p - bracket < 4 || !take(&p, "] "))
+	if (!take_int(&p, &prefix->cpu) || p - bracket < 4 || !take(&p, "]"))
 		return false;
 
+	/* trace-cmd leaves no space before a time that fills its width. */
 	flags = p;
-	if (!take_time(&p, prefix)) {
+	if (*p != ' ' && strspn(p, "0123456789.") < TIME_WIDTH)
+		return false;
+	if (!take_time(&p, TIME_WIDTH, prefix)) {
 		for (p = flags; *p == ' ';)
 			p++;
 		while (*p && *p != ' ' && *p != '[')
 			p++;
-		if (!take_time(&p, prefix))
+		if (!take_time(&p, TIME_WIDTH, prefix))
 			return false;
 	}
 	prefix->event = p;
 	return prefix->cpu < MAX_CPUS;
+}
+
+/* The kernel's "123us", and its mark for the delay until the next event. */
+static bool take_microseconds(const char **p, struct prefix *prefix)
+{
+	const char *s = *p;
+	u64 us;
+
+	skip_spaces(&s);
+	if (!take_u64(&s, &us) || !take(&s, "us") || !*s++ || !take(&s, ": "))
+		return false;
+	prefix->time = us * 1000;
+	prefix->in_ticks = false;
+	*p = s;
+	return true;
+}
+
+/* "-PID CPUFLAGS TIME: ". Returns the end of the pid, or NULL. */
+static const char *parse_latency_columns(const char *dash, struct prefix *prefix)
+{
+	const char *p = dash + 1, *pid_end;
+	size_t nr_flags;
+
+	if (!take_int(&p, &prefix->pid) || *p != ' ')
+		return NULL;
+	pid_end = p;
+	skip_spaces(&p);
+	if (!take_int(&p, &prefix->cpu) || prefix->cpu >= MAX_CPUS || p - dash < LATENCY_IDS_WIDTH)
+		return NULL;
+
+	nr_flags = strcspn(p, " ");
+	p += nr_flags;
+	if (nr_flags < 4 ||
+	    !(take_microseconds(&p, prefix) || take_time(&p, LATENCY_TIME_WIDTH, prefix)))
+		return NULL;
+	prefix->event = p;
+	return pid_end;
 }
 
 static bool drop_last(struct text *text, char c)
@@ -110,31 +160,77 @@ static bool drop_perf_ids(struct text *task, struct prefix *prefix)
 	return true;
 }
 
+/* Takes all that comes between the time and the event's name. Returns whether perf printed it. */
 static bool take_system(const char **event)
 {
 	/* A shortcut for the bulk of a trace, which is the scheduler's events. */
 	if (**event == 's')
 		return false;
-	skip_spaces(event);
+	if (take(event, "(+"))
+		take_through(event, ")");
+	while (**event == ' ' || is_digit(**event))
+		++*event;
 	return take_event_system(event);
 }
 
-static void split_buffer_name(struct text task, struct prefix *prefix)
+/* A logger's time, "sh[12]" or "I/tag(12)" may end in a colon too. */
+static bool is_instance_name(struct text word)
 {
-	struct text buffer = { task.s, task.len > COMM_WIDTH ? task.len - COMM_WIDTH : 0 };
-	size_t width = buffer.len;
+	for (size_t i = 0; i < word.len; i++)
+		if (strchr(":])", word.s[i]))
+			return false;
+	return word.len <= 4 || !is_digit(*word.s);
+}
 
+struct text instance_in(struct text lead)
+{
+	struct text none = { lead.s, 0 };
+	const char *space;
+
+	if (!drop_last(&lead, ' '))
+		return none;
+	drop_all(&lead, ' ');
+	if (!drop_last(&lead, ':'))
+		return none;
+	space = memrchr(lead.s, ' ', lead.len);
+	if (space)
+		lead = text_after(lead, space + 1 - lead.s);
+	return is_instance_name(lead) ? lead : none;
+}
+
+/* Where a name begins that has lost its padding, or is longer than the kernel's. */
+static size_t find_unpadded(struct text task)
+{
+	for (size_t at = task.len; at >= 2; at--)
+		if (task.s[at - 1] == '\t' ||
+		    (task.s[at - 1] == ' ' && strchr(":]|", task.s[at - 2])))
+			return at;
+	return 0;
+}
+
+/* Where the name begins, in a @task that is over its @width. */
+static size_t find_comm(struct text task, size_t width)
+{
+	size_t at = task.len - width, unpadded;
+	bool padded = width < COMM_WIDTH || task.s[at] == ' ';
+	u8 before = task.s[at - 1];
+
+	if (padded && !isalnum(before) && before != '[' && before != '.')
+		return at;
+	unpadded = find_unpadded(task);
+	return padded && unpadded < at ? at : unpadded;
+}
+
+static void split_comm(struct text task, size_t width, struct prefix *prefix)
+{
 	prefix->comm = task;
 	prefix->buffer = (struct text){ task.s, 0 };
-	if (!drop_last(&buffer, ' '))
-		return;
+	if (task.len > width) {
+		size_t at = find_comm(task, width);
 
-	drop_all(&buffer, ' ');
-	if (drop_last(&buffer, ':')) {
-		while (text_begins(buffer, " "))
-			buffer = text_after(buffer, 1);
-		prefix->buffer = buffer;
-		prefix->comm = text_after(task, width);
+		prefix->comm = text_after(task, at);
+		if (prefix->comm.len == width)
+			prefix->buffer = instance_in((struct text){ task.s, at });
 	}
 }
 
@@ -150,7 +246,7 @@ static bool is_perf_stand_in(struct text comm)
 }
 
 /* A slice names its own pid, so it is of use even where this fails. */
-static void parse_task(struct text task, struct prefix *prefix)
+static inline __inlined void parse_task(struct text task, size_t width, struct prefix *prefix)
 {
 	bool perf = take_system(&prefix->event);
 	bool found;
@@ -161,9 +257,26 @@ static void parse_task(struct text task, struct prefix *prefix)
 	if (!found)
 		prefix->pid = -1;
 
-	split_buffer_name(task, prefix);
+	split_comm(task, width, prefix);
 	if (!found || (perf && is_perf_stand_in(prefix->comm)))
 		prefix->comm = (struct text){};
+}
+
+/* Tries each dash before @end. */
+static bool parse_latency_prefix(struct text line, const char *end, struct prefix *prefix)
+{
+	for (const char *p = line.s; (p = memchr(p, '-', end - p)); p++) {
+		struct prefix found;
+		const char *pid_end = parse_latency_columns(p, &found);
+
+		if (pid_end) {
+			parse_task((struct text){ line.s, pid_end - line.s }, LATENCY_COMM_WIDTH,
+				   &found);
+			*prefix = found;
+			return true;
+		}
+	}
+	return false;
 }
 
 bool parse_prefix(struct text line, struct prefix *prefix)
@@ -171,10 +284,12 @@ bool parse_prefix(struct text line, struct prefix *prefix)
 	const char *end = line.s + (line.len < MAX_TASK_WIDTH ? line.len : MAX_TASK_WIDTH);
 
 	for (const char *p = line.s; (p = memchr(p, '[', end - p)); p++) {
-		if (parse_cpu_and_time(p, prefix) && prefix->event - line.s > COMM_WIDTH + 1) {
-			parse_task((struct text){ line.s, p - line.s }, prefix);
-			return true;
-		}
+		if (!parse_cpu_and_time(p, prefix) || prefix->event - line.s <= COMM_WIDTH + 1)
+			continue;
+		/* So far in, this may be a marker's text in the latency format. */
+		if (p - line.s <= USUAL_TASK_WIDTH || !parse_latency_prefix(line, p, prefix))
+			parse_task((struct text){ line.s, p - line.s }, COMM_WIDTH, prefix);
+		return true;
 	}
-	return false;
+	return parse_latency_prefix(line, end, prefix);
 }

@@ -3,13 +3,14 @@
  * The start of a line, as each tool prints it:
  *
  *   tracefs      COMM-PID (TGID) [CPU] FLAGS TIME: EVENT: ...
- *   trace-cmd    INSTANCE: COMM-PID [CPU] FLAGS TIME: EVENT: ...
- *   perf script  COMM TGID/PID [CPU] TIME: SYSTEM:EVENT: ...
+ *   trace-cmd    INSTANCE: COMM-PID [CPU] FLAGS TIME: (+DELAY) EVENT: ...
+ *   latency      COMM-PID CPUFLAGS TIME: EVENT: ...
+ *   perf script  COMM TGID/PID [CPU] TIME: PERIOD SYSTEM:EVENT: ...
  *
- * TGID, FLAGS and INSTANCE may be missing. COMM can hold anything, but it is
- * too short to hold "[CPU] TIME: ", unless perf's space after it ends that. So
- * the first to end further on is the true one, and the task is read backwards
- * from there.
+ * TGID, FLAGS, INSTANCE, DELAY and PERIOD may be missing. COMM can hold anything,
+ * but it is too short to hold a CPU and a time, unless perf's space after it ends
+ * those. So the first to end further on are the true ones, and the task is read
+ * backwards from there. COMM is padded, and what comes before it is a logger's.
  */
 #ifndef CTRTRACE_READ_PREFIX_H
 #define CTRTRACE_READ_PREFIX_H
@@ -39,5 +40,7 @@ struct prefix {
 };
 
 bool parse_prefix(struct text line, struct prefix *prefix);
+/* The instance that @lead names, if it ends in "INSTANCE: ". */
+struct text instance_in(struct text lead);
 
 #endif

@@ -62,10 +62,10 @@ static bool parse_wrapped(const char *p, struct record *record)
 	u64 kept, written;
 
 	record->loss.wrapped = true;
-	if (take(&p, "##### CPU "))
+	if (take_through(&p, "##### CPU "))
 		return take_int(&p, &record->cpu) && take(&p, " buffer started");
 
-	if (!take(&p, "# entries-in-buffer/entries-written: ") || !take_u64(&p, &kept) ||
+	if (!take_through(&p, "# entries-in-buffer/entries-written: ") || !take_u64(&p, &kept) ||
 	    !take(&p, "/") || !take_u64(&p, &written))
 		return false;
 	record->loss.count = written - kept;
@@ -76,11 +76,7 @@ static bool parse_wrapped(const char *p, struct record *record)
 /* trace-cmd puts "NAME: " before its line of loss, and none before the record that follows. */
 static void put_dropped(struct reader *reader, const char *line, const struct record *record)
 {
-	struct text name = { line, strstr(line, "CPU:") - line };
-
-	while (name.len && line[name.len - 1] == ' ')
-		name.len--;
-	name.len = name.len && line[name.len - 1] == ':' ? name.len - 1 : 0;
+	struct text name = instance_in((struct text){ line, strstr(line, "CPU:") - line });
 
 	reader->next_buffer = name.len ? map_intern(&reader->trace->names, name) : NULL;
 	instances_put_loss(&reader->instances, reader->trace, name, record);
@@ -90,7 +86,7 @@ static void read_loss(struct reader *reader, const char *line)
 {
 	struct record record = { .type = RECORD_LOSS };
 
-	if (!(*line == '#' ? parse_wrapped(line, &record) : parse_dropped(line, &record)) ||
+	if (!(parse_dropped(line, &record) || parse_wrapped(line, &record)) ||
 	    record.cpu >= MAX_CPUS)
 		return;
 
@@ -171,20 +167,26 @@ static void read_unprefixed_line(struct reader *reader, struct text line)
 		read_loss(reader, p);
 }
 
-/* Old pages hold the trace in a string, and end each of its lines with \n\. */
-static struct text strip_html(struct text line)
+static bool drop_ending(struct text *line, const char *ending)
 {
-	static const char * const endings[] = { "</script>", "\\n\\", "\\n\";" };
+	size_t len = strlen(ending);
 
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
-		size_t len = strlen(endings[i]);
+	if (line->len < len || !text_is(text_after(*line, line->len - len), ending))
+		return false;
+	line->len -= len;
+	((char *)line->s)[line->len] = '\0';
+	return true;
+}
 
-		if (line.len >= len && text_is(text_after(line, line.len - len), endings[i])) {
-			line.len -= len;
-			((char *)line.s)[line.len] = '\0';
-			break;
-		}
-	}
+/* What a page or a logger adds to the end of a line. */
+static struct text strip_ending(const struct reader *reader, struct text line)
+{
+	/* Old pages hold the trace in a string, and end each of its lines with \n\. */
+	if (reader->html && !drop_ending(&line, "</script>") && !drop_ending(&line, "\\n\\"))
+		drop_ending(&line, "\\n\";");
+	/* The end of a logger's color. */
+	if (line.len && line.s[line.len - 1] == 'm')
+		drop_ending(&line, "\33[0m");
 	return line;
 }
 
@@ -269,7 +271,7 @@ void read_text(struct trace *trace, struct lines *lines)
 	struct text line;
 
 	while (lines_next(lines, &line))
-		read_line(&reader, reader.html ? strip_html(line) : line);
+		read_line(&reader, strip_ending(&reader, line));
 	instances_end(&reader.instances, trace);
 	warn_of_lines(&reader);
 }
