@@ -168,6 +168,5 @@ check 'a trace.dat with bytes overwritten' survives_damage "$v1/trace.dat"
 check 'times after --date' times_agree date '\x01\0\x08\0\0\0\x30x12345\0'
 check 'times after --ts-offset' times_agree offset '\x07\0\x08\0\0\0\x2d123456\0'
 check 'times after --tsc2nsec' times_agree tsc '\x0e\0\x10\0\0\0\x03\0\0\0\x01\0\0\0\0\0\0\0\0\0\0\0'
-check 'a trace.dat in a pipe' refuses 'through a pipe' ctrtrace report - < <(cat "$v1/trace.dat")
 check 'the man page' documented
 finish

@@ -296,7 +296,6 @@ check 'none of our events' refuses 'events/perf_trace_counters/enable' ctrtrace 
 check 'no markers' refuses 'no markers' ctrtrace report --by region "$sample"
 check 'no GPU events' refuses 'trace-cmd record -e mali' ctrtrace report --by gpu "$sample"
 check 'no such file' refuses 'cannot open' ctrtrace report "$scratch/none"
-check 'a compressed file' refuses zcat ctrtrace report - < <(gzip <"$sample")
 check 'perf.data' refuses 'perf script' ctrtrace report - <<<PERFILE2
 check 'a full disk' refuses 'No space left' ctrtrace timeline -o /dev/full "$sample"
 check 'no such column' misused 'there are: pid tgid comm' report --sort bogus "$sample"

@@ -76,6 +76,7 @@ struct cpu {
  * @common_names: the columns' names, if all configurations agree on them
  * @names_differ: they do not
  * @tracers: which form of slice is read
+ * @unreadable: some events of ours made no sense
  * @in_ticks: the clock's unit is unknown
  * @live: we record it ourselves, and flush it
  * @nr_possible_cpus: how many CPUs the machine has, if the trace says
@@ -103,6 +104,7 @@ struct trace {
 	bool names_differ;
 
 	struct tracers tracers;
+	bool unreadable;
 	bool in_ticks;
 	bool live;
 	int nr_possible_cpus;

@@ -1,84 +1,102 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "read/input.h"
+#include "read/stream/foreign.h"
+#include "read/stream/spool.h"
 #include "read/text.h"
 #include "read/tracedat.h"
 
-struct file {
-	const char *path;
-	int fd;
-};
-
-static const struct {
-	const char *magic;
-	const char *advice;
-} unreadable[] = {
-	{ "PERFILE2", "is perf's own; use: perf script --show-lost-events | ctrtrace report -" },
-	{ "\x1f\x8b", "is compressed; use: zcat FILE | ctrtrace report -" },
-	{ "\x28\xb5\x2f\xfd", "is compressed; use: zstdcat FILE | ctrtrace report -" },
-	{ "\3757zXZ", "is compressed; use: xzcat FILE | ctrtrace report -" },
-	{ "TRACE:\nx\x9c", "is compressed; run atrace without -z" },
-	{ "capturing trace... done\nTRACE:\nx\x9c", "is compressed; run atrace without -z" },
-};
-
-static size_t read_file(void *source, char *buffer, size_t size)
-{
-	struct file *file = source;
-	ssize_t got = TEMP_FAILURE_RETRY(read(file->fd, buffer, size));
-
-	if (got < 0)
-		die("cannot read %s: %m", file->path);
-	return got;
-}
-
-static void read_binary(struct trace *trace, const struct file *file)
-{
-	struct stat status;
-
-	if (fstat(file->fd, &status) || !S_ISREG(status.st_mode))
-		die("a trace.dat cannot come through a pipe; give its name");
-	read_trace_dat(trace, file->path, file->fd, status.st_size);
-}
+#define HOW_TO_RECORD	"echo 1 > /sys/kernel/tracing/events/%s/enable\n"	\
+			"cat /sys/kernel/tracing/trace > trace.txt\n"		\
+			"or: trace-cmd record -e %s COMMAND"
 
 void die_of_no_events(const struct trace *trace, const char *what, const char *events)
 {
 	warnings_print(&trace->warnings);
-	die("the trace has no %s. To record them, as root:\n"
-	    "echo 1 > /sys/kernel/tracing/events/%s/enable\n"
-	    "cat /sys/kernel/tracing/trace > trace.txt\n"
-	    "or: trace-cmd record -e %s COMMAND", what, events, events);
+	if (trace->unreadable)
+		die("the trace has no %s in a form that ctrtrace knows.\n"
+		    "Each line needs its task, CPU and time, and then the event as text", what);
+	die("the trace has no %s. To record them, as root:\n" HOW_TO_RECORD, what, events, events);
+}
+
+static void read_binary(struct trace *trace, struct unpack *input, struct text head)
+{
+	struct stat status;
+	u64 size;
+	int fd;
+
+	if (!input->packed && !fstat(input->fd, &status) && S_ISREG(status.st_mode)) {
+		read_trace_dat(trace, input->path, input->fd, status.st_size);
+		return;
+	}
+	fd = spool(input, head, &size);
+	read_trace_dat(trace, input->path, fd, size);
+	close(fd);
+}
+
+static bool has_events(const struct trace *trace)
+{
+	return trace->nr_held || trace->nr_slices || trace->nr_markers || trace->nr_gpu_records;
+}
+
+static void read_lines(struct trace *trace, const char *path, struct lines *lines, struct text head)
+{
+	struct text start = { head.s, head.len < HEAD_SIZE ? head.len : HEAD_SIZE };
+	const char *foreign = foreign_by_content(start);
+	u64 nr_trace_lines = read_text(trace, lines);
+
+	/* A trace whose lines do not end in a newline looks like one line. */
+	if (foreign && nr_trace_lines <= 1 && !has_events(trace))
+		die("%s %s", path, foreign);
+	if (nr_trace_lines || trace->unreadable)
+		return;
+	warnings_print(&trace->warnings);
+	die("%s %s, so it has no events. To record a trace, as root:\n" HOW_TO_RECORD, path,
+	    head.len ? "is text with no line of a trace in a known form" : "is empty",
+	    "perf_trace_counters", "perf_trace_counters");
+}
+
+static void read_input(struct trace *trace, struct unpack *input)
+{
+	struct lines lines;
+	struct text head = lines_open(&lines, unpack_read, input);
+
+	if (foreign_by_magic(head))
+		die("%s %s", input->path, foreign_by_magic(head));
+	if (input->cut && !head.len)
+		die("%s is cut short", input->path);
+
+	if (text_begins(head, "\x17\x08\x44tracing"))
+		read_binary(trace, input, head);
+	else
+		read_lines(trace, input->path, &lines, head);
+	if (input->cut)
+		trace_warn(trace, "the compressed data is cut short, so totals are too low");
+	if (input->trailing)
+		trace_warn(trace, "passed over what follows the compressed data");
+	lines_close(&lines);
 }
 
 void read_trace(struct trace *trace, const char *path)
 {
-	struct file file = { "standard input", STDIN_FILENO };
-	struct lines lines;
-	struct text head;
+	struct unpack input = { "standard input", STDIN_FILENO };
 
 	if (strcmp(path, "-"))
-		file = (struct file){ path, open(path, O_RDONLY | O_CLOEXEC) };
-	if (file.fd < 0)
+		input = (struct unpack){ path, open(path, O_RDONLY | O_CLOEXEC) };
+	if (input.fd < 0)
 		die("cannot open %s: %m", path);
 
-	head = lines_open(&lines, read_file, &file);
-	for (size_t i = 0; i < ARRAY_SIZE(unreadable); i++)
-		if (text_begins(head, unreadable[i].magic))
-			die("%s %s", file.path, unreadable[i].advice);
-
-	if (text_begins(head, "\x17\x08\x44tracing"))
-		read_binary(trace, &file);
-	else
-		read_text(trace, &lines);
-	lines_close(&lines);
-	close(file.fd);
+	unpack_open(&input);
+	read_input(trace, &input);
+	unpack_close(&input);
+	close(input.fd);
 
 	trace_end(trace);
-	if (!trace->nr_slices && !trace->nr_markers && !trace->nr_gpu_records)
+	if (!has_events(trace))
 		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
 }

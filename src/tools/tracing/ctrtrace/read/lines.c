@@ -62,19 +62,26 @@ static void begin_utf16(struct lines *lines)
 	convert_utf16(lines);
 }
 
+/* UTF-32's BOM begins like that of UTF-16. */
+static bool is_utf16(struct text head)
+{
+	return text_begins(head, "\xfe\xff") ||
+	       (text_begins(head, "\xff\xfe") && (head.s[2] || head.s[3]));
+}
+
 struct text lines_open(struct lines *lines, read_fn read, void *source)
 {
 	struct text head;
 
 	*lines = (struct lines){ .read = read, .source = source };
 	lines->buffer = zalloc(BUFFER_SIZE + 1 + LINE_SLACK);
-	while (lines->end < 16 && fill(lines))
+	while (lines->end < HEAD_SIZE && fill(lines))
 		;
 
 	head = (struct text){ lines->buffer, lines->end };
 	if (text_begins(head, "\xef\xbb\xbf"))
 		lines->start = 3;
-	else if (text_begins(head, "\xff\xfe") || text_begins(head, "\xfe\xff"))
+	else if (is_utf16(head))
 		begin_utf16(lines);
 	return (struct text){ lines->buffer + lines->start, lines->end - lines->start };
 }

@@ -13,6 +13,9 @@
 #define MAX_LINE	(1024 * 1024)
 #endif
 
+/* Enough of a stream to tell what it is. */
+#define HEAD_SIZE	512
+
 /* Like read(2), but it does not fail. */
 typedef size_t (*read_fn)(void *source, char *buffer, size_t size);
 
@@ -44,7 +47,7 @@ struct lines {
 	u64 nr_long;
 };
 
-/* Returns the stream's first bytes, at least 16 if it has them. */
+/* Returns the stream's first bytes, at least HEAD_SIZE if it has them. */
 struct text lines_open(struct lines *lines, read_fn read, void *source);
 /* The line has no CR or LF at its end, but a NUL. It lasts until the next call. */
 bool lines_next(struct lines *lines, struct text *line);

@@ -21,6 +21,7 @@
  * @next_buffer: the instance of the next record, if a line of loss took its name
  * @form: that of the last slice
  * @lacks_names: a prefix had no name for its task
+ * @nr_trace_lines: lines with a prefix, and the heading of an empty trace
  * @nr_damaged: lines that name one of our events and make no sense
  * @first_damaged: the number of the first
  */
@@ -34,12 +35,14 @@ struct reader {
 	const struct text *next_buffer;
 	u32 form;
 	bool lacks_names;
+	u64 nr_trace_lines;
 	u64 nr_damaged;
 	u64 first_damaged;
 };
 
 static void note_damage(struct reader *reader)
 {
+	reader->trace->unreadable = true;
 	if (!reader->nr_damaged++)
 		reader->first_damaged = reader->lines->number;
 }
@@ -163,6 +166,8 @@ static void read_unprefixed_line(struct reader *reader, struct text line)
 		note_damage(reader);
 	else if (take(&p, "cpus="))
 		read_nr_cpus(reader, p);
+	else if (strstr(p, "entries-written: 0/0"))
+		reader->nr_trace_lines++;
 	else
 		read_loss(reader, p);
 }
@@ -228,6 +233,7 @@ static void read_line(struct reader *reader, struct text line)
 	bool has_prefix = parse_prefix(line, &prefix);
 	enum parsed parsed = has_prefix ? parse_record(reader, line, &prefix, &record) : NOT_OURS;
 
+	reader->nr_trace_lines += has_prefix;
 	if (has_prefix && reader->next_buffer) {
 		prefix.buffer = *reader->next_buffer;
 		reader->next_buffer = NULL;
@@ -265,7 +271,7 @@ static void warn_of_lines(const struct reader *reader)
 			   nr_foreign, plural(nr_foreign));
 }
 
-void read_text(struct trace *trace, struct lines *lines)
+u64 read_text(struct trace *trace, struct lines *lines)
 {
 	struct reader reader = { .trace = trace, .lines = lines };
 	struct text line;
@@ -274,4 +280,5 @@ void read_text(struct trace *trace, struct lines *lines)
 		read_line(&reader, strip_ending(&reader, line));
 	instances_end(&reader.instances, trace);
 	warn_of_lines(&reader);
+	return reader.nr_trace_lines;
 }

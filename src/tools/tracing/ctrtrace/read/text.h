@@ -6,6 +6,7 @@
 #include "model/trace.h"
 #include "read/lines.h"
 
-void read_text(struct trace *trace, struct lines *lines);
+/* Returns the number of lines that are those of a trace, whatever their events. */
+u64 read_text(struct trace *trace, struct lines *lines);
 
 #endif

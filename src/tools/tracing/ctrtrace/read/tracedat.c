@@ -164,6 +164,7 @@ static void warn_of_damage(const struct reader *reader)
 		trace_warn(reader->trace,
 			   "the file is damaged, so totals are too low: the records of %d CPU%s end early",
 			   reader->nr_damaged_cpus, plural(reader->nr_damaged_cpus));
+	reader->trace->unreadable = reader->nr_damaged_records;
 	if (reader->nr_damaged_records)
 		trace_warn(reader->trace, "left out %llu damaged record%s",
 			   reader->nr_damaged_records, plural(reader->nr_damaged_records));

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "read/stream/spool.h"
+
+/* A small gzip file must not fill the disk. A fuzzer sets this lower, so as to reach it. */
+#ifndef MAX_SPOOL_MIB
+#define MAX_SPOOL_MIB	4096
+#endif
+
+static void __noreturn die_of_directory(const struct unpack *input, const char *directory)
+{
+	die("cannot copy %s to %s: %m; set TMPDIR to another directory", input->path, directory);
+}
+
+int spool(struct unpack *input, struct text head, u64 *size)
+{
+	const char *directory = getenv("TMPDIR") ?: "/tmp";
+	char path[PATH_MAX], buffer[32 * 1024];
+	struct text left = head;
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/ctrtrace.XXXXXX", directory);
+	fd = mkstemp(path);
+	if (fd < 0 || unlink(path))
+		die_of_directory(input, directory);
+
+	for (*size = 0; left.len;) {
+		ssize_t put = TEMP_FAILURE_RETRY(write(fd, left.s, left.len));
+
+		if (put < 0)
+			die_of_directory(input, directory);
+		*size += put;
+		if (*size > (u64)MAX_SPOOL_MIB << 20)
+			die("%s holds a trace.dat of over %d MiB; save it as a plain file first",
+			    input->path, MAX_SPOOL_MIB);
+		left = text_after(left, put);
+		if (!left.len)
+			left = (struct text){ buffer, unpack_read(input, buffer, sizeof(buffer)) };
+	}
+	return fd;
+}
