@@ -2,16 +2,21 @@
 /*
  * libFuzzer's way into ctrtrace. The input goes through the readers into every
  * view, format and the timeline. This file stands in for alloc.c and error.c,
- * so that a refusal ends only the run, and what a run allocated is freed after it.
+ * and wraps some library calls, so that a refusal ends only the run, and what a run
+ * allocated is freed after it.
  */
 #include <err.h>
+#include <iconv.h>
+#include <kbuffer.h>
 #include <setjmp.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
 #include "read/events/decode.h"
-#include "read/text.h"
+#include "read/input.h"
 #include "view/timeline.h"
 #include "view/views.h"
 #include "write/chrome.h"
@@ -20,15 +25,19 @@ struct block {
 	struct block *next, **link;
 };
 
-struct input {
-	struct text left;
-	size_t step;
+/* What a library has handed out in this run. */
+struct loan {
+	void *object;
+	void (*give_back)(void *object);
 };
 
 static const char * const view_names[] = { "task", "process", "comm", "cpu", "region", "gpu" };
 static struct block *blocks;
 static struct tep_handle *tep;
-static struct lines lines;
+static struct loan *loans;
+static size_t nr_loans;
+static size_t read_step;
+static int input_fd;
 static jmp_buf refused;
 static FILE *sink;
 
@@ -82,15 +91,72 @@ void release(void *memory)
 		free(unlink_block(memory));
 }
 
-static size_t read_input(void *source, char *buffer, size_t size)
-{
-	struct input *input = source;
+/* The linker sends ctrtrace's calls of NAME to wrap_NAME, and real_NAME is the library's. */
+#define WRAP(name)	typeof(name) real_##name asm("__real_" #name), \
+				     wrap_##name asm("__wrap_" #name)
 
-	size = size < input->step ? size : input->step;
-	size = size < input->left.len ? size : input->left.len;
-	memcpy(buffer, input->left.s, size);
-	input->left = text_after(input->left, size);
-	return size;
+WRAP(read);
+WRAP(iconv_open);
+WRAP(iconv_close);
+WRAP(kbuffer_alloc);
+WRAP(kbuffer_free);
+WRAP(tep_alloc);
+WRAP(tep_free);
+
+/* As from a pipe, a few bytes at a time. */
+ssize_t wrap_read(int fd, void *buffer, size_t size)
+{
+	return real_read(fd, buffer, read_step && read_step < size ? read_step : size);
+}
+
+static void *borrow(void *object, void (*give_back)(void *object))
+{
+	loans = grow(loans, nr_loans, sizeof(*loans));
+	loans[nr_loans++] = (struct loan){ object, give_back };
+	return object;
+}
+
+static void give_back_iconv(void *object)
+{
+	real_iconv_close(object);
+}
+
+static void give_back_kbuffer(void *object)
+{
+	real_kbuffer_free(object);
+}
+
+static void give_back_tep(void *object)
+{
+	real_tep_free(object);
+}
+
+iconv_t wrap_iconv_open(const char *to, const char *from)
+{
+	return borrow(real_iconv_open(to, from), give_back_iconv);
+}
+
+struct kbuffer *wrap_kbuffer_alloc(enum kbuffer_long_size size, enum kbuffer_endian endian)
+{
+	return borrow(real_kbuffer_alloc(size, endian), give_back_kbuffer);
+}
+
+struct tep_handle *wrap_tep_alloc(void)
+{
+	return borrow(real_tep_alloc(), give_back_tep);
+}
+
+int wrap_iconv_close(iconv_t converter)
+{
+	return 0;
+}
+
+void wrap_kbuffer_free(struct kbuffer *kbuffer)
+{
+}
+
+void wrap_tep_free(struct tep_handle *handle)
+{
 }
 
 static void put_record(const struct record *record, void *trace)
@@ -119,15 +185,19 @@ static void read_records(struct trace *trace, struct text left)
 
 static void read_all(struct trace *trace, struct text data)
 {
-	struct input input = { data, 1 + data.len * 7 % 509 };
+	char path[32];
 
-	if (text_begins(data, "\x17")) {
+	if (text_begins(data, "\x16")) {
 		read_records(trace, text_after(data, 1));
-	} else {
-		lines_open(&lines, read_input, &input);
-		read_text(trace, &lines);
+		trace_end(trace);
+		return;
 	}
-	trace_end(trace);
+
+	if (ftruncate(input_fd, 0) || pwrite(input_fd, data.s, data.len, 0) != data.len)
+		err(1, "cannot write the input");
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", input_fd);
+	read_step = 1 + data.len * 7 % 509;
+	read_trace(trace, path);
 }
 
 static void run(struct text data)
@@ -162,22 +232,27 @@ static int initialize(int *argc, char ***argv)
 
 	if (!formats)
 		err(1, "$FORMATS");
-	tep = tep_alloc();
+	tep = real_tep_alloc();
 	while (getdelim(&format, &size, '\0', formats) > 0)
 		tep_parse_event(tep, format, strlen(format), "any");
 	free(format);
 	fclose(formats);
 	sink = fopen("/dev/null", "w");
+	input_fd = memfd_create("input", 0);
 	return 0;
 }
 
 static int test_one_input(const u8 *data, size_t size)
 {
-	lines = (struct lines){};
 	if (!setjmp(refused))
 		run((struct text){ (const char *)data, size });
 
-	lines_close(&lines);
+	read_step = 0;
+	closefrom(input_fd + 1);
+	while (nr_loans--)
+		loans[nr_loans].give_back(loans[nr_loans].object);
+	loans = NULL;
+	nr_loans = 0;
 	while (blocks)
 		release(blocks + 1);
 	return 0;

@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "model/regions.h"
+#include "view/atrace.h"
 #include "view/gap-tracks.h"
 #include "view/gpu-tracks.h"
 #include "view/timeline.h"
@@ -162,7 +163,8 @@ static void on_instant(struct regions *regions, const struct marker *marker)
 		.name = marker->text, .begin = marker->time,
 	};
 
-	timeline->sink->instant(timeline->sink, &instant);
+	if (!atrace_draw(timeline->sink, &instant))
+		timeline->sink->instant(timeline->sink, &instant);
 }
 
 static void on_loss(struct listener *listener, const struct record *record)

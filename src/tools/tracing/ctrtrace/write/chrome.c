@@ -118,6 +118,15 @@ static void put_instant(struct sink *sink, const struct span *instant)
 	fprintf(file_of(sink), ",\"cat\":\"%s\",\"s\":\"t\"}", instant->category);
 }
 
+static void put_async(struct sink *sink, const struct span *at, u64 cookie, bool begins)
+{
+	FILE *out = file_of(sink);
+
+	begin_event(out, begins ? 'b' : 'e', at->name, pid_of(at->track), tid_of(at->track),
+		    at->begin);
+	fprintf(out, ",\"cat\":\"%s\",\"id2\":{\"local\":\"0x%llx\"}}", at->category, cookie);
+}
+
 static void put_counter(struct sink *sink, struct track track, u64 time, struct arg value)
 {
 	FILE *out = file_of(sink);
@@ -144,7 +153,7 @@ struct sink *chrome_sink_create(FILE *out)
 	chrome->out = out;
 	chrome->sink = (struct sink){
 		.name_group = name_group, .name_track = name_track, .span = put_span,
-		.instant = put_instant, .counter = put_counter, .end = end_file,
+		.instant = put_instant, .async = put_async, .counter = put_counter, .end = end_file,
 	};
 
 	/* Every later event begins with a comma. */

@@ -49,6 +49,8 @@ struct span {
  * @name_track: names the track itself
  * @span: draws a span; spans come roughly in the order of their ends
  * @instant: draws an instant
+ * @async: draws one end of a span that may overlap others; its group, name and
+ *	   @cookie pair it with the other end
  * @counter: sets a counter of a track's group, from @time on
  * @end: completes the file
  */
@@ -57,6 +59,7 @@ struct sink {
 	void (*name_track)(struct sink *sink, struct track track, struct text name);
 	void (*span)(struct sink *sink, const struct span *span);
 	void (*instant)(struct sink *sink, const struct span *instant);
+	void (*async)(struct sink *sink, const struct span *at, u64 cookie, bool begins);
 	void (*counter)(struct sink *sink, struct track track, u64 time, struct arg value);
 	void (*end)(struct sink *sink, u64 lost, const struct warnings *warnings);
 };
