@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
+#include <linux/perf_event.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/map.h"
 #include "capture/pmu.h"
 
@@ -23,7 +29,7 @@ static const struct {
 
 static bool is_listable(struct text pmu, u32 number)
 {
-	if (!text_begins(pmu, "armv8_") && !text_begins(pmu, "armv9_"))
+	if (!is_pmuv3(pmu))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(listable); i++)
 		if (number >= listable[i].first && number <= listable[i].last)
@@ -31,46 +37,88 @@ static bool is_listable(struct text pmu, u32 number)
 	return false;
 }
 
-static void add_event(struct map *numbers, const char *path)
+static bool read_number(const char *path, u32 *number)
 {
 	FILE *file = fopen(path, "re");
-	u32 number;
+	bool found;
 
 	if (!file)
-		return;
-	if (fscanf(file, "event=%x", &number) == 1)
-		map_get(numbers, number, 0, 0);
+		return false;
+	found = fscanf(file, "event=%x", number) == 1;
 	fclose(file);
+	return found;
 }
 
-static void read_events(struct map *numbers, struct text pmu)
+static int compare_events(const void *left, const void *right)
 {
+	const struct named_event *a = left, *b = right;
+
+	return (a->number > b->number) - (a->number < b->number);
+}
+
+static struct named_event *read_events(struct text pmu)
+{
+	struct named_event *events = NULL;
 	struct dirent *entry;
 	char path[PATH_MAX];
-	DIR *events;
+	size_t nr = 0;
+	u32 number;
 	int len = snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%.*s/events/",
 			   (int)pmu.len, pmu.s);
+	DIR *directory = opendir(path);
 
-	events = opendir(path);
-	if (!events)
-		return;
-	while ((entry = readdir(events))) {
+	while (directory && (entry = readdir(directory))) {
 		snprintf(path + len, sizeof(path) - len, "%s", entry->d_name);
-		add_event(numbers, path);
+		if (!read_number(path, &number))
+			continue;
+		events = grow(events, nr, sizeof(*events));
+		events[nr++] = (struct named_event){ text_dup(text_of(entry->d_name)), number };
 	}
-	closedir(events);
+	if (directory)
+		closedir(directory);
+
+	events = grow(events, nr, sizeof(*events));
+	events[nr] = (struct named_event){};
+	qsort(events, nr, sizeof(*events), compare_events);
+	return events;
+}
+
+static struct named_event *events_of(struct text pmu)
+{
+	static struct map names, lists;
+	struct named_event **events;
+
+	events = map_get(&lists, (uintptr_t)map_intern(&names, pmu), 0, sizeof(*events));
+	if (!*events)
+		*events = read_events(pmu);
+	return *events;
+}
+
+/* A disabled event takes no counter. Only ENOENT is the driver's own "no". */
+static bool has_generic_event(int cpu, enum perf_hw_id id)
+{
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_HARDWARE, .size = sizeof(attr), .config = id,
+		.disabled = 1, .exclude_guest = 1,
+	};
+	int fd = syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+
+	if (fd < 0)
+		return errno != ENOENT;
+	close(fd);
+	return true;
+}
+
+void pmu_describe(struct pmu *pmu, struct text name, int cpu)
+{
+	*pmu = (struct pmu){ .name = text_dup(name), .events = events_of(name) };
+	for (int id = 0; id < PERF_COUNT_HW_MAX; id++)
+		if (has_generic_event(cpu, id))
+			pmu->generic |= BIT(id);
 }
 
 bool pmu_lacks_event(struct text pmu, u32 number)
 {
-	static struct map names, lists;
-	struct map *numbers;
-
-	if (!is_listable(pmu, number))
-		return false;
-
-	numbers = map_get(&lists, (uintptr_t)map_intern(&names, pmu), 0, sizeof(*numbers));
-	if (!numbers->nr)
-		read_events(numbers, pmu);
-	return numbers->nr && !map_find(numbers, number, 0);
+	return is_listable(pmu, number) && events_of(pmu)->name &&
+	       !event_by_number(events_of(pmu), number);
 }

@@ -68,7 +68,7 @@ static void set(struct tracefs_instance *where, const char *name, const char *te
 	free(before);
 }
 
-static void check_kernel(void)
+void session_check_kernel(void)
 {
 	const char *path;
 	int error = 0;
@@ -184,7 +184,7 @@ struct tracefs_instance *session_begin(const struct session_options *options, un
 {
 	char *before;
 
-	check_kernel();
+	session_check_kernel();
 	atexit(session_end);
 	create_instance(options->buffer_kb);
 	if (options->events)

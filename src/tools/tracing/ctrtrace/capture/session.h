@@ -13,6 +13,8 @@ struct session_options {
 	int buffer_kb;
 };
 
+/* Exits with the reason if the control files cannot be used. */
+void session_check_kernel(void);
 /*
  * A process has one session. It ends at exit() at the latest, and then every
  * setting is as it was. @sources is a mask of enum source; the GPU's events are

@@ -75,3 +75,31 @@ void status_find_clusters(struct clusters *clusters)
 	free(status);
 	release(pmus);
 }
+
+static void add_pmu(struct pmus *pmus, struct text line)
+{
+	struct text name = value_of(line, "pmu");
+
+	if (text_is(name, "-") || pmus->nr == MAX_PMUS)
+		return;
+	for (int i = 0; i < pmus->nr; i++)
+		if (text_is(name, pmus->at[i].name))
+			return;
+	pmu_describe(&pmus->at[pmus->nr++], name, atoi(value_of(line, "cpu").s));
+}
+
+void status_find_pmus(struct pmus *pmus)
+{
+	char *status = read_control("status");
+
+	/* Only an online CPU can be asked for its generic events, so those come first. */
+	for (int offline = 0; offline <= 1; offline++) {
+		for (struct text rest = text_of(status); rest.len;) {
+			struct text line = text_split(&rest, '\n');
+
+			if (text_is(value_of(line, "state"), "offline") == offline)
+				add_pmu(pmus, line);
+		}
+	}
+	free(status);
+}

@@ -4,6 +4,7 @@
 #define CTRTRACE_CAPTURE_STATUS_H
 
 #include "base/warnings.h"
+#include "capture/pmu.h"
 #include "model/clusters.h"
 
 /* Returns a file of perf_trace_counters/, for the caller to free(). */
@@ -12,5 +13,7 @@ char *read_control(const char *name);
 void status_warn(struct warnings *warnings);
 /* Adds the machine's clusters; a CPU that is offline or has no PMU is in none. */
 void status_find_clusters(struct clusters *clusters);
+/* Describes the CPUs' PMUs, those of offline CPUs too. */
+void status_find_pmus(struct pmus *pmus);
 
 #endif

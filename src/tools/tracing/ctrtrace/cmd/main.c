@@ -16,6 +16,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "cmd/list.h"
 #include "cmd/report.h"
 #include "cmd/stat.h"
 #include "cmd/timeline.h"
@@ -24,6 +25,7 @@
 #define VERSION	"2.0"
 
 static const struct command * const commands[] = {
+	&list_command,
 	&report_command,
 	&stat_command,
 	&timeline_command,
