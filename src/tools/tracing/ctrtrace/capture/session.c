@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "capture/events/translate.h"
 #include "capture/session.h"
 #include "capture/status.h"
 
@@ -133,14 +134,22 @@ static void create_instance(int buffer_kb)
 	set(instance, "tracing_on", "0", "pause the trace");
 }
 
-static void choose_counters(const char *list)
+static void choose_counters(const char *typed, struct columns *columns)
 {
+	static struct translation translation;
+	static struct pmus pmus;
 	char *old = read_control("counters");
 
+	/* A list that is there already is shared as it is, even with another tracer. */
 	old[strcspn(old, "\n")] = '\0';
-	if (!strcasecmp(old, list))
+	if (!strcasecmp(old, typed))
 		return;
-	set(NULL, CONTROLS "counters", *list ? list : "default", "choose those counters");
+
+	status_find_pmus(&pmus);
+	translate_events(typed, &pmus, &translation, columns);
+	if (!strcasecmp(old, translation.list))
+		return;
+	set(NULL, CONTROLS "counters", translation.list, "choose those counters");
 	old_counters = old;
 }
 
@@ -180,7 +189,8 @@ static void check_counting(const char *before)
 					     "no counter is free", entry ?: "");
 }
 
-struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources)
+struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources,
+				       struct columns *columns)
 {
 	char *before;
 
@@ -188,7 +198,7 @@ struct tracefs_instance *session_begin(const struct session_options *options, un
 	atexit(session_end);
 	create_instance(options->buffer_kb);
 	if (options->events)
-		choose_counters(options->events);
+		choose_counters(options->events, columns);
 
 	before = tracefs_error_last(NULL);
 	enable_events(sources);

@@ -5,11 +5,12 @@
 
 #include "model/record.h"
 
+struct columns;
 struct tracefs_instance;
 
 /* What the user chose with -e and -b; NULL and 0 are the defaults. */
 struct session_options {
-	const char *events;
+	char *events;
 	int buffer_kb;
 };
 
@@ -18,9 +19,10 @@ void session_check_kernel(void);
 /*
  * A process has one session. It ends at exit() at the latest, and then every
  * setting is as it was. @sources is a mask of enum source; the GPU's events are
- * left off where the kernel has none.
+ * left off where the kernel has none. @columns gets those of -e.
  */
-struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources);
+struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources,
+				       struct columns *columns);
 /* Closes the slice on every CPU. */
 void session_flush(void);
 /* Whether another program has stopped or reset our instance. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "cmd/options.h"
 #include "view/views.h"
@@ -15,7 +16,7 @@ static const struct known_option {
 	const char *argument;
 	const char *help;
 } known[] = {
-	{ 'e', "events", "LIST", "count these besides cycles, such as instructions:u,r17" },
+	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
 	{ 'p', "pid", "PID", "watch this process, and what it starts from now on" },
 	{ 'a', "all", NULL, "watch the whole system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
@@ -97,11 +98,19 @@ static void parse_by(struct view_options *view, const char *text)
 		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster", text);
 }
 
+static void add_events(struct session_options *session, const char *list)
+{
+	size_t len = session->events ? strlen(session->events) : 0;
+
+	session->events = resize(session->events, len + strlen(list) + 2);
+	sprintf(session->events + len, "%s%s", len ? "," : "", list);
+}
+
 static void set_option(struct options *options, int letter, const char *argument)
 {
 	switch (letter) {
 	case 'e':
-		options->session.events = argument;
+		add_events(&options->session, argument);
 		break;
 	case 'p':
 		options->pid = parse_positive(argument, "pid");

@@ -75,7 +75,8 @@ static void record_target(struct stat_run *run)
 	struct options *options = run->options;
 	unsigned int sources = options->timeline ? ~0U : options->view.by->source;
 
-	live_open(session_begin(&options->session, sources), put_if_wanted, run);
+	live_open(session_begin(&options->session, sources, &run->trace->columns),
+		  put_if_wanted, run);
 	if (options->view.by->source == SOURCE_GPU && !session_has_gpu())
 		die("this kernel has no mali events; it needs CONFIG_DRM_MALI_TRACE");
 	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)

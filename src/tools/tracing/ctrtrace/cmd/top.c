@@ -207,7 +207,8 @@ static int run_top(struct options *options)
 		top.sort = text_dup(text_of(options->view.sort));
 
 	hold_signals();
-	live_open(session_begin(&options->session, SOURCE_SLICES), put_record, top.trace);
+	live_open(session_begin(&options->session, SOURCE_SLICES, &top.trace->columns),
+		  put_record, top.trace);
 	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
 		status_find_clusters(&options->view.clusters);
 	top.on_screen = options->view.format == FORMAT_TABLE && screen_open();

@@ -51,11 +51,13 @@ static void learn_event(struct column *column, const char *event)
 }
 
 /* A name is EVENT or PMU/EVENT/, then perhaps :u or :k, then perhaps #N. */
-static void learn_name(struct column *column)
+void column_learn_name(struct column *column, const char *item)
 {
 	char name[MAX_NAME + 16], *event;
 
-	snprintf(name, sizeof(name), "%s", column->name);
+	column->kind = KIND_OTHER;
+	column->scope = SCOPE_ALL;
+	snprintf(name, sizeof(name), "%s", item);
 	event = strchr(name, '/');
 	event = event ? event + 1 : name;
 
@@ -86,7 +88,7 @@ static int add_column(struct columns *columns, const char *name)
 		return -1;
 	}
 	columns->at[columns->nr].name = text_dup(text_of(name));
-	learn_name(&columns->at[columns->nr]);
+	column_learn_name(&columns->at[columns->nr], name);
 	return columns->nr++;
 }
 

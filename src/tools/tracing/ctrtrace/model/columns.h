@@ -28,12 +28,16 @@ struct column {
  * @nr: their number
  * @proven: those known to be counted. Where a trace does not say, a column
  *	    that is 0 throughout cannot be told from one that is off.
+ * @copies: those that only repeat COLUMN_CYCLES, because the user's list names it
+ * @of_slot: the column of each of ctr0 to ctr5, where the user's list settles that
  * @overflowed: one more found no room
  */
 struct columns {
 	struct column at[MAX_COLUMNS];
 	int nr;
 	u32 proven;
+	u32 copies;
+	const int *of_slot;
 	bool overflowed;
 };
 
@@ -74,6 +78,8 @@ static inline u32 counts_whole(const struct counts *counts, const struct columns
 
 void columns_init(struct columns *columns);
 int columns_get(struct columns *columns, struct text name, u32 taken);
+/* Takes the kind and the scope from @item, which is in the words of the kernel's list. */
+void column_learn_name(struct column *column, const char *item);
 void column_learn_number(struct column *column, u32 number);
 
 bool counts_ipc(const struct counts *counts, const struct columns *columns, double *ipc);

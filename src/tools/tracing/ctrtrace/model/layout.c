@@ -32,7 +32,9 @@ static void map_slot(struct layout *layout, struct columns *columns, int slot, s
 	u32 reserved = BIT(COLUMN_NS) | (slot == SLOT_CYCLES ? 0 : BIT(COLUMN_CYCLES));
 	int column = -1;
 
-	if (name.len && !text_is(name, "-"))
+	if (columns->of_slot && slot < NR_CTRS)
+		column = columns->of_slot[slot];
+	else if (name.len && !text_is(name, "-"))
 		column = columns_get(columns, name, layout->taken | reserved);
 	if (column >= 0)
 		layout->taken |= BIT(column);
@@ -105,6 +107,16 @@ static void find_instructions(struct layout *layout, struct columns *columns,
 		columns->at[column].kind = KIND_INSTRUCTIONS;
 }
 
+static void copy_cycles(struct columns *columns, struct counts *counts)
+{
+	if (!(counts->counted & BIT(COLUMN_CYCLES)))
+		return;
+	for (u32 left = columns->copies; left;)
+		counts->value[take_lowest_bit(&left)] = counts->value[COLUMN_CYCLES];
+	counts->counted |= columns->copies;
+	columns->proven |= columns->copies;
+}
+
 /* Fills in @counts from one slice, all but its time. */
 void layout_count(struct layout *layout, struct naming *naming, const struct slice_record *slice,
 		  struct counts *counts)
@@ -136,4 +148,5 @@ void layout_count(struct layout *layout, struct naming *naming, const struct sli
 	counts->slices = 1;
 	counts->counted = columns;
 	naming->columns->proven |= proven;
+	copy_cycles(naming->columns, counts);
 }

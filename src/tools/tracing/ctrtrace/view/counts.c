@@ -48,6 +48,7 @@ void table_add_counts(struct table *table, const struct columns *columns, int fi
 	for (int i = first; i < columns->nr; i++) {
 		table_add_field(table, (struct field){
 			.group = "counts", .key = columns->at[i].name,
+			.flags = columns->copies & BIT(i) ? FIELD_DETAIL : 0,
 			.get = get_count, .columns = columns, .index = i,
 		});
 	}

@@ -14,6 +14,13 @@ static const char * const caches[NR_CACHES] = {
 	"dTLB d-tlb data-tlb", "iTLB i-tlb instruction-tlb", "branch bpu btb bpc", "node",
 };
 
+static const char * const operations[NR_OPERATIONS] = {
+	"load loads read", "store stores write",
+	"prefetch prefetches speculative-read speculative-load",
+};
+
+static const char * const results[NR_RESULTS] = { "refs reference ops access", "misses miss" };
+
 /* For each cache: loads, their misses, stores, their misses, prefetches, their misses. */
 struct cache_map {
 	const char *pmus;
@@ -87,6 +94,41 @@ static const struct cache_map core_maps[] = {
 		[ITLB] = { 0, 0x12021, 0, 0x12021 }, [BRANCH] = { 0x12, 0x10, 0x12, 0x10 },
 	} },
 };
+
+/* Takes one of @parts from @name, and the dash after it. Returns its place, or -1. */
+static int take_part(const char **name, const char * const *parts, int nr)
+{
+	for (int i = 0; i < nr; i++) {
+		for (struct text rest = text_of(parts[i]); rest.len;) {
+			struct text word = text_split(&rest, ' ');
+			const char *end;
+
+			if (strncasecmp(*name, word.s, word.len))
+				continue;
+			end = *name + word.len;
+			if (!*end || (*end == '-' && end[1])) {
+				*name = end + !!*end;
+				return i;
+			}
+		}
+	}
+	return -1;
+}
+
+/* The operation and the result come in either order, and may be left out. */
+int cache_event_find(const char *name)
+{
+	int cache = take_part(&name, caches, NR_CACHES);
+	int operation = take_part(&name, operations, NR_OPERATIONS);
+	int result = take_part(&name, results, NR_RESULTS);
+
+	if (operation < 0)
+		operation = take_part(&name, operations, NR_OPERATIONS);
+	if (cache < 0 || *name)
+		return -1;
+	return (cache * NR_OPERATIONS + (operation < 0 ? LOAD : operation)) * NR_RESULTS +
+	       (result == MISS);
+}
 
 void cache_event_name(int event, char name[CACHE_NAME_SIZE])
 {

@@ -13,6 +13,8 @@
 #define NR_CACHE_EVENTS	(7 * 3 * 2)
 #define CACHE_NAME_SIZE	32
 
+/* Takes any of perf's spellings, in lower case. Returns -1 for another name. */
+int cache_event_find(const char *name);
 /* As "perf list" has it. */
 void cache_event_name(int event, char name[CACHE_NAME_SIZE]);
 /* Returns 0 if @pmu has no such event. */
