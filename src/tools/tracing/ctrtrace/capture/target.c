@@ -23,6 +23,12 @@
 #define EXIT_NOT_FOUND		127
 #define EXIT_SIGNAL		128
 
+/* A process may end while others are still watched, and its pid be used again. */
+struct process {
+	bool ended;
+	bool replaced;
+};
+
 /* The command, until it is reaped. */
 static int running_child;
 
@@ -34,20 +40,30 @@ static void set_member(struct target *target, int pid, bool member)
 
 static bool is_member(const struct target *target, const struct record *record)
 {
+	const struct process *process = map_find(&target->processes, record->tgid, 0);
 	const bool *member = map_find(&target->members, record->pid, 0);
 
-	return record->tgid == target->pid || (member && *member);
+	return target->started && ((process && !process->replaced) || (member && *member));
 }
 
-bool target_wants(struct target *target, const struct record *record)
+/* Every fork is seen, so a pid that is used again leaves too. */
+static void follow_fork(struct target *target, const struct record *record)
 {
-	if (!target->pid)
+	struct process *process = map_find(&target->processes, record->child_pid, 0);
+
+	if (process)
+		*process = (struct process){ .ended = true, .replaced = true };
+	set_member(target, record->child_pid, is_member(target, record));
+}
+
+static bool target_wants(struct target *target, const struct record *record)
+{
+	if (target->all && target->started)
 		return true;
 
 	switch (record->type) {
 	case RECORD_FORK:
-		/* Every fork is seen, so a pid that is used again leaves too. */
-		set_member(target, record->child_pid, is_member(target, record));
+		follow_fork(target, record);
 		return false;
 	case RECORD_CONFIG:
 	case RECORD_LOSS:
@@ -55,6 +71,20 @@ bool target_wants(struct target *target, const struct record *record)
 		return true;
 	default:
 		return is_member(target, record);
+	}
+}
+
+void target_put(struct target *target, struct trace *trace, const struct record *record)
+{
+	struct record other;
+
+	if (target_wants(target, record) || record->type == RECORD_FORK) {
+		trace_put(trace, record);
+	} else if (record->type == RECORD_SLICE) {
+		/* Without it, nothing would show a pause. */
+		other = *record;
+		other.type = RECORD_OTHERS_SLICE;
+		trace_put(trace, &other);
 	}
 }
 
@@ -99,34 +129,41 @@ static bool read_status(int pid, const char *key, char word[16])
 	return found;
 }
 
-void target_check(struct target *target, char **command, int pid, bool all)
+static void add_process(struct target *target, int tgid)
+{
+	map_get(&target->processes, tgid, 0, sizeof(struct process));
+}
+
+void target_check(struct target *target, char **command, const struct target_options *options)
 {
 	struct stat namespace;
 	char tgid[16];
 
-	if (!!*command + !!pid + all != 1)
-		die_of_usage("give stat one of: -- COMMAND, -p PID, -a");
-	if (!all && !stat("/proc/self/ns/pid", &namespace) &&
+	if (!!options->nr_pids == (*command || options->all))
+		die_of_usage("give one of: -- COMMAND, -p PID[,PID...], -a [-- COMMAND]");
+	if (!options->all && !stat("/proc/self/ns/pid", &namespace) &&
 	    namespace.st_ino != PROC_PID_INIT_INO)
 		die("a trace has the machine's pids, and not this container's; use -a");
 
-	if (pid) {
-		if (!read_status(pid, "Tgid:", tgid))
-			die("there is no process %d", pid);
-		target->pid = atoi(tgid);
-	} else if (*command) {
+	target->all = options->all;
+	for (size_t i = 0; i < options->nr_pids; i++) {
+		if (!read_status(options->pids[i], "Tgid:", tgid))
+			die("there is no process %d", options->pids[i]);
+		add_process(target, atoi(tgid));
+	}
+	if (*command) {
 		target->command = command;
 		target->path = find_program(target->command[0]);
 	}
 }
 
-static void add_threads(struct target *target)
+static void add_threads(struct target *target, int tgid)
 {
 	struct dirent *entry;
 	char path[32];
 	DIR *threads;
 
-	snprintf(path, sizeof(path), "/proc/%d/task", target->pid);
+	snprintf(path, sizeof(path), "/proc/%d/task", tgid);
 	threads = opendir(path);
 	if (!threads)
 		return;
@@ -188,11 +225,9 @@ static void start_command(struct target *target)
 	target->pid = child;
 	reap(target, WUNTRACED);
 
-	/* No task has this pid, so the trace so far has nothing of ours. */
-	target->pid = -1;
 	session_flush();
 	live_drain();
-	target->pid = child;
+	add_process(target, child);
 	set_member(target, child, true);
 	if (!target->reaped)
 		kill(child, SIGCONT);
@@ -200,24 +235,37 @@ static void start_command(struct target *target)
 
 void target_start(struct target *target)
 {
+	for (size_t i = 0; i < target->processes.nr; i++)
+		add_threads(target, target->processes.entries[i].a);
 	if (target->command)
 		start_command(target);
-	else if (target->pid)
-		add_threads(target);
+	target->started = true;
+}
+
+static bool process_has_ended(int tgid)
+{
+	char word[16];
+
+	if (!read_status(tgid, "State:", word))
+		return true;
+	/* A leader that has exited is a zombie while the other threads run on. */
+	return word[0] == 'Z' && read_status(tgid, "Threads:", word) && atoi(word) <= 1;
 }
 
 bool target_has_ended(struct target *target)
 {
-	char word[16];
+	bool ended = !target->all;
 
 	if (target->command)
 		return reap(target, WNOHANG);
-	if (!target->pid)
-		return false;
-	if (!read_status(target->pid, "State:", word))
-		return true;
-	/* A leader that has exited is a zombie while the other threads run on. */
-	return word[0] == 'Z' && read_status(target->pid, "Threads:", word) && atoi(word) <= 1;
+	for (size_t i = 0; i < target->processes.nr; i++) {
+		const struct map_entry *entry = &target->processes.entries[i];
+		struct process *process = entry->value;
+
+		process->ended = process->ended || process_has_ended(entry->a);
+		ended &= process->ended;
+	}
+	return ended;
 }
 
 void target_stop(struct target *target, int signal)

@@ -17,7 +17,7 @@ static const struct known_option {
 	const char *help;
 } known[] = {
 	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
-	{ 'p', "pid", "PID", "watch this process, and what it starts from now on" },
+	{ 'p', "pid", "PID[,PID...]", "watch these processes, and what they start" },
 	{ 'a', "all", NULL, "watch the whole system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
@@ -106,6 +106,17 @@ static void add_events(struct session_options *session, const char *list)
 	sprintf(session->events + len, "%s%s", len ? "," : "", list);
 }
 
+static void add_pids(struct target_options *target, const char *list)
+{
+	char *copy = text_dup(text_of(list));
+
+	for (char *rest = copy; rest;) {
+		target->pids = grow(target->pids, target->nr_pids, sizeof(*target->pids));
+		target->pids[target->nr_pids++] = parse_positive(strsep(&rest, ","), "pid");
+	}
+	release(copy);
+}
+
 static void set_option(struct options *options, int letter, const char *argument)
 {
 	switch (letter) {
@@ -113,10 +124,10 @@ static void set_option(struct options *options, int letter, const char *argument
 		add_events(&options->session, argument);
 		break;
 	case 'p':
-		options->pid = parse_positive(argument, "pid");
+		add_pids(&options->target, argument);
 		break;
 	case 'a':
-		options->all = true;
+		options->target.all = true;
 		break;
 	case 'd':
 		options->duration = parse_seconds(argument);
@@ -163,6 +174,17 @@ static void describe_options(const struct command *command, char *shorts, struct
 	}
 }
 
+/* getopt gives the letter of an unknown short option, and of a long one with a needless value. */
+static void __noreturn refuse_option(const struct command *command, const char *word)
+{
+	for (const struct known_option *o = known; o < known + ARRAY_SIZE(known); o++)
+		if (o->letter == optopt && !o->argument && takes(command, o))
+			die_of_usage("--%s takes no value", o->name);
+	if (optopt)
+		die_of_usage("%s has no option -%c", command->name, optopt);
+	die_of_usage("%s has no option %s", command->name, word);
+}
+
 void parse_options(const struct command *command, int argc, char **argv, struct options *options)
 {
 	struct option longs[ARRAY_SIZE(known) + 1] = {};
@@ -176,10 +198,8 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 			show_help(command);
 		if (letter == ':')
 			die_of_usage("%s needs a value", argv[optind - 1]);
-		if (letter == '?' && optopt)
-			die_of_usage("%s has no option -%c", command->name, optopt);
 		if (letter == '?')
-			die_of_usage("%s has no option %s", command->name, argv[optind - 1]);
+			refuse_option(command, argv[optind - 1]);
 		set_option(options, letter, optarg);
 	}
 	options->arguments = argv + optind;

@@ -4,16 +4,16 @@
 #define CTRTRACE_CMD_OPTIONS_H
 
 #include "capture/session.h"
+#include "capture/target.h"
 #include "view/view.h"
 
 struct options {
 	struct view_options view;
 	struct session_options session;
+	struct target_options target;
 	const char *columns;
 	const char *output;
 	const char *timeline;
-	int pid;
-	bool all;
 	u64 duration;
 	u64 interval;
 	char **arguments;

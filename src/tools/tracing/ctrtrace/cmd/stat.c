@@ -28,23 +28,15 @@ struct stat_run {
 static void put_if_wanted(const struct record *record, void *data)
 {
 	struct stat_run *run = data;
-	struct record other;
 
-	if (target_wants(&run->target, record) || record->type == RECORD_FORK) {
-		trace_put(run->trace, record);
-	} else if (record->type == RECORD_SLICE) {
-		/* Without it, nothing would show a pause. */
-		other = *record;
-		other.type = RECORD_OTHERS_SLICE;
-		trace_put(run->trace, &other);
-	}
+	target_put(&run->target, run->trace, record);
 }
 
 static void prepare(struct stat_run *run)
 {
 	const struct options *options = run->options;
 
-	target_check(&run->target, options->arguments, options->pid, options->all);
+	target_check(&run->target, options->arguments, &options->target);
 	run->trace = trace_create(NULL);
 	run->trace->live = true;
 	run->view = options->view.by->start(run->trace, &options->view);
@@ -64,8 +56,9 @@ static void watch(struct stat_run *run)
 
 	while (!ending_signal(NULL) && !target_has_ended(&run->target) && now() < end) {
 		u64 check = now() + PID_INTERVAL;
+		bool polled = run->options->target.nr_pids && check < end;
 
-		if (live_wait(run->options->pid && check < end ? check : end, -1) == WAKEUP_TIME)
+		if (live_wait(polled ? check : end, -1) == WAKEUP_TIME)
 			live_drain();
 	}
 }
@@ -138,8 +131,9 @@ static int run_stat(struct options *options)
 
 const struct command stat_command = {
 	.name = "stat",
-	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] (-- COMMAND... | -p PID | -a)",
-	.summary = "Counts a command with its threads and children, a process, or everything.",
+	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] [-d SECONDS]\n"
+		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
+	.summary = "Counts a command with its threads and children, processes, or everything.",
 	.takes = "epadbBLSFTo",
 	.runs_program = true,
 	.run = run_stat,
