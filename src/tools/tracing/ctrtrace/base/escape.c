@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <locale.h>
+#include <wchar.h>
+
 #include "base/escape.h"
 
 /* Returns the length of the first character, or 0 if it is not valid UTF-8. */
@@ -33,6 +36,21 @@ static bool is_control(u32 code)
 	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
+/* The output is UTF-8 whatever the user's locale, so that has no say. */
+static int width_of(u32 code)
+{
+	static bool loaded;
+	int width;
+
+	if (code < 0x80)
+		return 1;
+	if (!loaded)
+		uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
+	loaded = true;
+	width = wcwidth(code);
+	return width < 0 ? 1 : width;
+}
+
 static size_t put_visible(FILE *out, struct text text, bool double_quotes)
 {
 	size_t width = 0, len;
@@ -51,7 +69,7 @@ static size_t put_visible(FILE *out, struct text text, bool double_quotes)
 			fwrite(text.s, 1, len, out);
 		if (double_quotes && code == '"')
 			putc('"', out);
-		width++;
+		width += width_of(code);
 	}
 	return width;
 }

@@ -10,7 +10,7 @@
 
 #include "base/util.h"
 
-/* Returns the width in characters. With no @out, it only measures. */
+/* Returns the width on a terminal. With no @out, it only measures. */
 size_t put_plain(FILE *out, struct text text);
 void put_json(FILE *out, struct text text);
 void put_csv(FILE *out, struct text text);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -12,12 +13,13 @@
 #include "capture/signals.h"
 #include "capture/status.h"
 #include "cmd/top.h"
+#include "view/counts.h"
 #include "view/views.h"
 #include "write/pretty.h"
 #include "write/screen.h"
 
-/* The title, the headings, "Idle:", two notes and the cursor's line. */
-#define OTHER_LINES	6
+/* The title, the headings, "Idle:", three notes and the cursor's line. */
+#define OTHER_LINES	7
 
 /* One interval's counts. */
 struct frame {
@@ -30,6 +32,7 @@ struct frame {
 
 struct top {
 	struct options *options;
+	struct target target;
 	struct trace *trace;
 	bool on_screen;
 	bool quit;
@@ -39,18 +42,39 @@ struct top {
 	char *sort;
 };
 
-static void put_record(const struct record *record, void *trace)
+static void put_record(const struct record *record, void *data)
 {
-	trace_put(trace, record);
+	struct top *top = data;
+
+	target_put(&top->target, top->trace, record);
 }
 
-static void begin_frame(struct top *top)
+/* Closes and delivers every CPU's slice. Returns when they closed. */
+static u64 cut(void)
+{
+	u64 time;
+
+	session_flush();
+	time = now();
+	live_drain();
+	return time;
+}
+
+static void begin_frame(struct top *top, u64 time)
 {
 	top->next = (struct frame){
 		.view = top->options->view.by,
 		.state = top->options->view.by->start(top->trace, &top->options->view),
-		.begin = now(),
+		.begin = time,
 	};
+}
+
+static void tabulate(struct frame *frame, const struct columns *columns)
+{
+	frame->view->tabulate(frame->state, &frame->table);
+	frame->table.time_ns = frame->end;
+	frame->table.interval_ns = frame->end - frame->begin;
+	table_add_share(&frame->table, columns);
 }
 
 static void end_frame(struct top *top)
@@ -59,8 +83,7 @@ static void end_frame(struct top *top)
 	if (top->shown.view)
 		top->shown.view->free(top->shown.state);
 
-	session_flush();
-	live_drain();
+	top->next.end = cut();
 	if (session_is_disturbed())
 		trace_stopped(top->trace);
 	warnings_clear(&top->trace->warnings);
@@ -68,10 +91,9 @@ static void end_frame(struct top *top)
 	trace_flush(top->trace);
 
 	top->shown = top->next;
-	top->shown.end = now();
-	top->shown.view->tabulate(top->shown.state, &top->shown.table);
+	tabulate(&top->shown, &top->trace->columns);
 	top->sorted_by = table_sort(&top->shown.table, top->sort);
-	begin_frame(top);
+	begin_frame(top, top->shown.end);
 }
 
 static void draw(const struct top *top)
@@ -87,7 +109,7 @@ static void draw(const struct top *top)
 	fprintf(out, "By %s over %.1f s, sorted by ", top->shown.view->name,
 		(double)(top->shown.end - top->shown.begin) / NSEC_PER_SEC);
 	put_plain(out, text_of(top->sorted_by->name));
-	fputs(".   < > sort   v view   q quit\n", out);
+	fputs(".  < > sort  v view  q quit\n", out);
 	for (size_t i = 0; i < top->trace->warnings.nr; i++) {
 		fputs("Warning: ", out);
 		put_plain(out, text_of(top->trace->warnings.at[i]));
@@ -95,7 +117,7 @@ static void draw(const struct top *top)
 	}
 
 	room -= (int)table->idle.nr < room / 2 ? (int)table->idle.nr : room / 2;
-	print_table(out, table, room > 1 ? room : 1);
+	print_fitted_table(out, table, room > 1 ? room : 1, screen_width(), top->sorted_by);
 	fclose(out);
 	frame.s = text;
 	screen_show(frame);
@@ -106,12 +128,15 @@ static void show(struct top *top)
 {
 	if (top->on_screen) {
 		draw(top);
+	} else if (top->options->view.format == FORMAT_TABLE) {
+		print_fitted_table(stdout, &top->shown.table, SIZE_MAX, screen_width(),
+				   top->sorted_by);
+		putchar('\n');
 	} else {
 		view_print(stdout, &top->shown.table, top->trace, top->options->view.format);
-		if (top->options->view.format == FORMAT_TABLE)
-			putchar('\n');
-		warnings_print(&top->trace->warnings);
 	}
+	if (!top->on_screen)
+		warnings_print(&top->trace->warnings);
 	if (!fflush(stdout) && !ferror(stdout))
 		return;
 	if (errno != EPIPE && !top->on_screen)
@@ -139,17 +164,17 @@ static void change_view(struct top *top)
 	static const char * const cycle[] = { "task", "process", "comm", "cpu", "task" };
 	struct table unseen = {};
 	size_t i = 0;
+	u64 time;
 
 	while (i < ARRAY_SIZE(cycle) - 2 && strcmp(cycle[i], top->options->view.by->name))
 		i++;
 	top->options->view.by = view_find(text_of(cycle[i + 1]));
 
-	session_flush();
-	live_drain();
+	time = cut();
 	top->next.view->tabulate(top->next.state, &unseen);
 	table_clear(&unseen);
 	top->next.view->free(top->next.state);
-	begin_frame(top);
+	begin_frame(top, time);
 }
 
 static void take_key(struct top *top, enum key key)
@@ -166,6 +191,8 @@ static void update(struct top *top)
 {
 	bool first = !top->shown.view;
 
+	/* Asked first, so that the last interval has all that the target ran. */
+	top->quit = target_has_ended(&top->target);
 	end_frame(top);
 	if (first && top->sort && !table_find(&top->shown.table, top->sort)) {
 		screen_close();
@@ -179,9 +206,10 @@ static void update(struct top *top)
 static void loop(struct top *top)
 {
 	u64 interval = top->options->interval ?: NSEC_PER_SEC;
-	u64 end = top->options->duration ? now() + top->options->duration : -1ULL;
+	u64 begin = cut();
+	u64 end = top->options->duration ? begin + top->options->duration : -1ULL;
 
-	begin_frame(top);
+	begin_frame(top, begin);
 	while (!top->quit && !ending_signal(NULL) && top->shown.end < end) {
 		u64 due = top->next.begin + interval < end ? top->next.begin + interval : end;
 		enum wakeup wakeup = live_wait(due, top->on_screen ? STDIN_FILENO : -1);
@@ -205,10 +233,13 @@ static int run_top(struct options *options)
 		die_of_usage("top cannot show --by %s; stat -a can", options->view.by->name);
 	if (options->view.sort)
 		top.sort = text_dup(text_of(options->view.sort));
+	options->target.all |= !options->target.nr_pids;
+	target_check(&top.target, options->arguments, &options->target);
 
 	hold_signals();
 	live_open(session_begin(&options->session, SOURCE_SLICES, &top.trace->columns),
-		  put_record, top.trace);
+		  put_record, &top);
+	target_start(&top.target);
 	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
 		status_find_clusters(&options->view.clusters);
 	top.on_screen = options->view.format == FORMAT_TABLE && screen_open();
@@ -219,8 +250,9 @@ static int run_top(struct options *options)
 
 const struct command top_command = {
 	.name = "top",
-	.usage = "[-e LIST] [--by VIEW] [--sort COLUMN] [-i SECONDS] [-d SECONDS]",
-	.summary = "Shows the whole system's counts live; keys: < > sort, v view, q quit.",
-	.takes = "eidbBLSF",
+	.usage = "[-e LIST] [--by VIEW] [--sort COLUMN] [-i SECONDS] [-d SECONDS]\n"
+		 "        [-p PID[,PID...]]",
+	.summary = "Shows each interval's counts live; keys: < > sort, v view, q quit.",
+	.takes = "epaidbBLSF",
 	.run = run_top,
 };

@@ -58,9 +58,10 @@ void table_add_slices(struct table *table, const struct columns *columns)
 {
 	table_add_field(table, (struct field){
 		.key = "slices", .get = get_sum, .index = offsetof(struct counts, slices),
+		.flags = FIELD_MINOR,
 	});
 	table_add_field(table, (struct field){
-		.key = "ns", .title = "time", .flags = FIELD_TIME,
+		.key = "ns", .title = "time", .flags = FIELD_TIME | FIELD_MINOR,
 		.get = get_count, .columns = columns, .index = COLUMN_NS,
 	});
 	table_add_counts(table, columns, COLUMN_CYCLES);
@@ -72,9 +73,29 @@ void table_add_slices(struct table *table, const struct columns *columns)
 		if (columns->at[i].kind != KIND_MISSES)
 			continue;
 		table_add_field(table, (struct field){
-			.group = "mpki", .key = columns->at[i].name,
+			.group = "mpki", .key = columns->at[i].name, .flags = FIELD_MINOR,
 			.get = get_mpki, .columns = columns, .index = i,
 		});
 	}
 	table->default_sort = "cycles";
+}
+
+static struct cell get_share(const struct field *field, const void *row)
+{
+	struct cell cell = get_count(field, row);
+
+	if (cell.type == CELL_NULL)
+		return cell;
+	return (struct cell){
+		.type = CELL_RATIO, .partial = cell.partial,
+		.ratio = (double)cell.number / field->whole,
+	};
+}
+
+void table_add_share(struct table *table, const struct columns *columns)
+{
+	table_add_field(table, (struct field){
+		.key = "cpu_share", .title = "%CPU", .flags = FIELD_SHARE, .get = get_share,
+		.columns = columns, .whole = table->interval_ns, .index = COLUMN_NS,
+	});
 }

@@ -7,6 +7,8 @@
 #include "write/table.h"
 
 void table_add_counts(struct table *table, const struct columns *columns, int first);
+/* Adds each row's time on a CPU, as a share of the table's interval. */
+void table_add_share(struct table *table, const struct columns *columns);
 void table_add_slices(struct table *table, const struct columns *columns);
 /* Like get_member(), but marked if the row lacks slices. */
 struct cell get_sum(const struct field *field, const void *row);

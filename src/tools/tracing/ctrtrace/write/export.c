@@ -28,6 +28,8 @@ static void put_csv_rows(FILE *out, const struct table *table, const struct rows
 			putc(',', out);
 			partial |= cell.partial && table->fields[i].group;
 		}
+		if (table->interval_ns)
+			fprintf(out, "%llu,%llu,", table->time_ns, table->interval_ns);
 		fprintf(out, "%d,%d\n", partial, rows == &table->idle);
 	}
 }
@@ -38,6 +40,8 @@ void print_csv(FILE *out, const struct table *table)
 		put_csv(out, text_of(table->fields[i].name));
 		putc(',', out);
 	}
+	if (table->interval_ns)
+		fputs("time_ns,interval_ns,", out);
 	fputs("partial,idle\n", out);
 	put_csv_rows(out, table, &table->rows);
 	put_csv_rows(out, table, &table->idle);
@@ -106,6 +110,9 @@ void print_json(FILE *out, const struct table *table, u64 lost, const struct war
 	fputs("],\n \"idle\": [", out);
 	put_json_rows(out, table, &table->idle);
 	fputs("],\n ", out);
+	if (table->interval_ns)
+		fprintf(out, "\"time_ns\": %llu, \"interval_ns\": %llu, ", table->time_ns,
+			table->interval_ns);
 	print_json_warnings(out, lost, warnings);
 	fputs("}\n", out);
 }

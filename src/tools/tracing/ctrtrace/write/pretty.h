@@ -8,5 +8,11 @@
 #include "write/table.h"
 
 void print_table(FILE *out, const struct table *table, size_t max_rows);
+/*
+ * Rounds the numbers, and then leaves columns out, until it fits in @width. The
+ * keys and @keep always stay.
+ */
+void print_fitted_table(FILE *out, const struct table *table, size_t max_rows, size_t width,
+			const struct field *keep);
 
 #endif

@@ -54,6 +54,16 @@ int screen_height(void)
 	return !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_row ? size.ws_row : 24;
 }
 
+int screen_width(void)
+{
+	int columns = atoi(getenv("COLUMNS") ?: "0");
+	struct winsize size;
+
+	if (!ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) && size.ws_col)
+		return size.ws_col;
+	return columns > 0 ? columns : 80;
+}
+
 void screen_show(struct text frame)
 {
 	fputs(HOME, stdout);

@@ -11,6 +11,8 @@ enum key { KEY_NONE, KEY_QUIT, KEY_LEFT, KEY_RIGHT, KEY_VIEW };
 bool screen_open(void);
 void screen_close(void);
 int screen_height(void);
+/* That of the terminal; without one, $COLUMNS or 80. */
+int screen_width(void);
 void screen_show(struct text frame);
 enum key screen_read_key(void);
 

@@ -21,6 +21,8 @@ enum field_flags {
 	FIELD_KEY	= BIT(0),	/* says what a row is about; sorts upwards */
 	FIELD_TIME	= BIT(1),	/* nanoseconds; milliseconds in a table */
 	FIELD_DETAIL	= BIT(2),	/* only for CSV and JSON */
+	FIELD_SHARE	= BIT(3),	/* a ratio that a table has in percent */
+	FIELD_MINOR	= BIT(4),	/* the first to go from a table that is too wide */
 };
 
 struct columns;
@@ -36,6 +38,7 @@ typedef struct cell (*cell_fn)(const struct field *field, const void *row);
  * @flags: enum field_flags
  * @get: gives its cell in a row
  * @columns: for @get
+ * @whole: for @get: what a share is a part of
  * @index: for @get: a column, or the offset of a member
  */
 struct field {
@@ -46,6 +49,7 @@ struct field {
 	unsigned int flags;
 	cell_fn get;
 	const struct columns *columns;
+	u64 whole;
 	size_t index;
 };
 
@@ -61,6 +65,8 @@ struct table {
 	struct rows rows;
 	struct rows idle;
 	const char *default_sort;
+	u64 time_ns;		/* if it is one of a series: when its interval ended */
+	u64 interval_ns;	/* and how long that was, or else 0 */
 };
 
 static inline struct cell number_cell(u64 number)
