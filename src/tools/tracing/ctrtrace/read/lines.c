@@ -55,7 +55,7 @@ static void begin_utf16(struct lines *lines)
 	if (lines->converter == (iconv_t)-1)
 		die("this build cannot read UTF-16; read the trace on a host, or save it as UTF-8");
 
-	lines->utf16 = zalloc(2 * READ_SIZE);
+	lines->utf16 = zalloc(HEAD_SIZE + READ_SIZE);
 	memcpy(lines->utf16, lines->buffer, lines->end);
 	lines->nr_utf16 = lines->end;
 	lines->end = 0;
