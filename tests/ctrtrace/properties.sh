@@ -13,8 +13,8 @@ first_seed=${SEED:-1}
 # shellcheck disable=SC2016 # these are jq's variables
 {
 	tasks='[.rows[] | [.pid, .comm, .slices, .counts.cycles, .counts.ctr5]] == $answer[0].tasks and .warnings == []'
-	regions='[.rows, $answer[0].regions] | transpose | all(.[]; (.[1] | sort) as $all | .[0] |
-		.count == ($all | length) and .counts.cycles == ($all | add) and
+	regions='[.rows, $answer[0].regions, $answer[0].sums] | transpose | all(.[]; (.[1] | sort) as $all | .[2] as $sum | .[0] |
+		.count == ($all | length) and .counts.cycles == $sum and
 		.min.cycles == $all[0] and .max.cycles == $all[-1] and
 		(.median.cycles | near(($all[($all | length - 1) / 2 | floor] + $all[($all | length) / 2 | floor]) / 2; 0.01)))'
 	timeline='drawn("slice") | (group_by(.args.pid) | map(map(.args.cycles) | add)) == ($answer[0].tasks | map(.[3])) and

@@ -37,7 +37,8 @@ static struct task {
 
 static struct {
 	int nr;
-	unsigned long long cycles[NR_STEPS];
+	unsigned long long cycles[NR_STEPS], begin[NR_STEPS];
+	const struct task *task[NR_STEPS];
 } regions[NR_REGIONS];
 
 static enum form form;
@@ -116,6 +117,8 @@ static void mark(int cpu)
 	}
 	puts(below(2) ? "E" : "E|99");
 	region = task->open[--task->depth].region;
+	regions[region].task[regions[region].nr] = task;
+	regions[region].begin[regions[region].nr] = task->open[task->depth].cycles;
 	regions[region].cycles[regions[region].nr++] =
 		task->cycles - task->open[task->depth].cycles;
 }
@@ -135,6 +138,22 @@ static void step(void)
 	}
 }
 
+/* The cycles of the passes that are not inside a later one of the same name. */
+static unsigned long long sum_outermost(int region)
+{
+	unsigned long long sum = 0;
+
+	for (int i = 0; i < regions[region].nr; i++) {
+		bool inside = false;
+
+		for (int j = i + 1; j < regions[region].nr; j++)
+			inside |= regions[region].task[j] == regions[region].task[i] &&
+				  regions[region].begin[j] <= regions[region].begin[i];
+		sum += inside ? 0 : regions[region].cycles[i];
+	}
+	return sum;
+}
+
 static void print_answer(FILE *out)
 {
 	fputs("{\"tasks\": [", out);
@@ -148,6 +167,9 @@ static void print_answer(FILE *out)
 			fprintf(out, "%s%llu", pass ? ", " : "", regions[i].cycles[pass]);
 		putc(']', out);
 	}
+	fputs("], \"sums\": [", out);
+	for (int i = 0; i < NR_REGIONS; i++)
+		fprintf(out, "%s%llu", i ? ", " : "", sum_outermost(i));
 	fputs("]}\n", out);
 }
 

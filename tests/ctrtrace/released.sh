@@ -6,8 +6,19 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
+# The region view has since gained "own" and "wall", after all its other values.
+without_additions() {
+	sed -E 's/"own": \{[^}]*\}, "wall": \{[^}]*\}, //' | awk -F, -v OFS=, '
+		/^\$ / { width = kept = 0 }
+		/^region  / { width = match($0, / +(own\.cycles|p50\/ms)/) }
+		/^region,/ { while ($(kept + 1) != "own.ns" && kept < NF) kept++ }
+		width && !/^(Not counted|\*)/ { $0 = substr($0, 1, width - 1) }
+		kept { $(kept + 1) = $(NF - 1); $(kept + 2) = $NF; NF = kept + 2 }
+		{ print }'
+}
+
 as_released() {
-	"$here/all-views" "$captures/$1" | diff "$captures/released/${1//\//-}.out" -
+	"$here/all-views" "$captures/$1" | without_additions | diff "$captures/released/${1//\//-}.out" -
 }
 
 for capture in "$captures"/{v1,vendors}/*.{txt,dat}; do

@@ -23,6 +23,7 @@ static const struct known_option {
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
 	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
+	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
 	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
 	{ 'S', "sort", "COLUMN", "order the rows by this column" },
 	{ 'F', "format", "FORMAT", "table, csv or json" },
@@ -94,8 +95,11 @@ static void parse_by(struct view_options *view, const char *text)
 
 	view->split = text_is(split, "cpu") ? SPLIT_CPU :
 		      text_is(split, "cluster") ? SPLIT_CLUSTER : SPLIT_NONE;
+	if (text_is(split, "task") && view->by->source == SOURCE_MARKERS)
+		view->split = SPLIT_TASK;
 	if (split.len && (!view->split || !view->by->splits))
-		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster", text);
+		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster; region takes those or ,task",
+			     text);
 }
 
 static void add_events(struct session_options *session, const char *list)
@@ -140,6 +144,9 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'B':
 		parse_by(&options->view, argument);
+		break;
+	case 'O':
+		options->view.folds = true;
 		break;
 	case 'L':
 		clusters_parse(&options->view.clusters, argument);

@@ -46,6 +46,6 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
 	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
-	.takes = "BLSFC",
+	.takes = "BOLSFC",
 	.run = run_report,
 };

@@ -134,7 +134,7 @@ const struct command stat_command = {
 	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] [-d SECONDS]\n"
 		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
 	.summary = "Counts a command with its threads and children, processes, or everything.",
-	.takes = "epadbBLSFTo",
+	.takes = "epadbBOLSFTo",
 	.runs_program = true,
 	.run = run_stat,
 };

@@ -6,6 +6,7 @@
 #ifndef CTRTRACE_MODEL_REGIONS_H
 #define CTRTRACE_MODEL_REGIONS_H
 
+#include "model/markers/async.h"
 #include "model/trace.h"
 
 /**
@@ -14,9 +15,12 @@
  * @name: its name
  * @begin: the time of its first marker
  * @end: that of its second
+ * @part: where it ran, if the user splits passes; it then comes once for each part
  * @counts: the thread's slices in between
+ * @own: those of them that are in no inner region
+ * @repeated: those that inner regions of the same name have reported already
+ * @repeated_ns: the wall time of those regions
  * @cpu: the CPU that the thread never left, or ANY_CPU
- * @checkpointed: the thread's slice closed at @begin
  * @gaps: the causes of the gaps that it may have run in
  * @provisional: it could not wait for the trace's end, so more gaps may turn up
  */
@@ -25,9 +29,12 @@ struct region {
 	const struct text *name;
 	u64 begin;
 	u64 end;
+	int part;
 	struct counts counts;
+	struct counts own;
+	struct counts repeated;
+	u64 repeated_ns;
 	int cpu;
-	bool checkpointed;
 	u32 gaps;
 	bool provisional;
 };
@@ -36,10 +43,14 @@ struct region {
  * struct regions - pairs up the markers of each thread
  * @closed: called for each region with both its markers, perhaps late; the user sets it
  * @instant: called for each other marker, if the user sets it
+ * @part_of: says which part a CPU is in, if the user sets it
+ * @folds: the user wants names without a number at their end
+ * @takes_async: and asynchronous sections as regions, which have no counts
  * @prompt: the user wants no region late, unless gaps are foreseen
  * @listener: how it gets markers and slices
  * @trace: where they come from
  * @stacks: each thread's open regions, by pid; those of plain markers are apart
+ * @async: the open asynchronous sections
  * @counted: the names that other markers have opened
  * @waiting: a ring of closed regions that another CPU may yet turn out to lack
  * @nr_waited: how many have entered it
@@ -54,10 +65,14 @@ struct region {
 struct regions {
 	void (*closed)(struct regions *regions, const struct region *region);
 	void (*instant)(struct regions *regions, const struct marker *marker);
+	int (*part_of)(struct regions *regions, int cpu);
+	bool folds;
+	bool takes_async;
 	bool prompt;
 	struct listener listener;
 	struct trace *trace;
 	struct map stacks;
+	struct async_sections async;
 	struct map counted;
 	struct region *waiting;
 	size_t nr_waited;

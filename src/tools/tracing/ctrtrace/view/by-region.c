@@ -11,15 +11,20 @@
 /* A thread only may have run in these gaps: a pid filter leaves them round all its slices. */
 #define DOUBTFUL_GAPS	(GAP_BREAK | GAP_UNCOUNTED)
 
-/* All passes through the regions of one name, on any thread. */
+/* All passes through the regions of one name, on any thread or in one @part. */
 struct total {
 	struct counts counts;
+	struct counts own;
 	const struct text *name;
+	const struct task *task;
+	int part;
+	const char *cluster;
 	u64 nr;
 	u64 wall_ns;
 	bool lacks_passes;
 	u64 provisional_begin;		/* the span of the passes that are provisional */
 	u64 provisional_end;
+	struct histogram walls;
 	struct histogram *histograms;	/* by column */
 	int nr_histograms;
 };
@@ -27,8 +32,20 @@ struct total {
 struct region_view {
 	struct regions regions;
 	struct map totals;
-	const char *sort;
+	const struct view_options *options;
 };
+
+static struct region_view *to_view(struct regions *regions)
+{
+	return container_of(regions, struct region_view, regions);
+}
+
+static int part_of(struct regions *regions, int cpu)
+{
+	const struct view_options *options = to_view(regions)->options;
+
+	return options->split == SPLIT_CLUSTER ? options->clusters.of_cpu[cpu] : cpu;
+}
 
 static struct histogram *histogram_of(struct total *total, int column)
 {
@@ -48,20 +65,39 @@ static void note_provisional(struct total *total, const struct region *region)
 		total->provisional_end = region->end;
 }
 
+/* Where a name nests in itself, each count goes into the sum once. */
+static void add_counts(struct total *total, const struct region *region)
+{
+	u64 wall = region->end - region->begin;
+
+	total->wall_ns += wall > region->repeated_ns ? wall - region->repeated_ns : 0;
+	counts_add(&total->own, &region->own);
+	counts_add(&total->counts, &region->counts);
+	total->counts.slices -= region->repeated.slices;
+	for (u32 left = region->counts.counted & region->repeated.counted; left;) {
+		int column = take_lowest_bit(&left);
+
+		total->counts.value[column] -= region->repeated.value[column];
+	}
+}
+
 static void add_region(struct regions *regions, const struct region *region)
 {
-	struct region_view *view = container_of(regions, struct region_view, regions);
-	struct total *total = map_get(&view->totals, (uintptr_t)region->name, 0, sizeof(*total));
+	struct region_view *view = to_view(regions);
+	int part = view->options->split == SPLIT_TASK ? region->task->pid : region->part;
+	struct total *total = map_get(&view->totals, (uintptr_t)region->name, part, sizeof(*total));
 
 	total->name = region->name;
+	total->task = region->task;
+	total->part = part;
 	total->nr++;
-	total->wall_ns += region->end - region->begin;
-	counts_add(&total->counts, &region->counts);
+	add_counts(total, region);
 	if (region->provisional)
 		note_provisional(total, region);
 	if (region->gaps & ~DOUBTFUL_GAPS)
 		return;
 
+	histogram_add(&total->walls, region->end - region->begin);
 	for (u32 left = region->counts.counted & ~region->counts.missed; left;) {
 		int column = take_lowest_bit(&left);
 
@@ -72,6 +108,39 @@ static void add_region(struct regions *regions, const struct region *region)
 static struct cell get_name(const struct field *field, const void *row)
 {
 	return text_cell(*((const struct total *)row)->name);
+}
+
+static struct cell get_part(const struct field *field, const void *row)
+{
+	return number_cell(((const struct total *)row)->part);
+}
+
+static struct cell get_comm(const struct field *field, const void *row)
+{
+	return text_cell(*((const struct total *)row)->task->comm);
+}
+
+static struct cell get_cluster(const struct field *field, const void *row)
+{
+	return text_cell(text_of(((const struct total *)row)->cluster));
+}
+
+static struct cell get_own(const struct field *field, const void *row)
+{
+	return count_cell(field, &((const struct total *)row)->own);
+}
+
+static struct cell get_wall(const struct field *field, const void *row)
+{
+	const struct total *total = row;
+	struct cell cell;
+
+	if (!total->walls.nr)
+		return (struct cell){};
+	cell = number_cell(field->index == 50 ? histogram_median(&total->walls) :
+			   histogram_percentile(&total->walls, field->index));
+	cell.partial = total->counts.lacking;
+	return cell;
 }
 
 static struct cell get_passes(const struct field *field, const void *row)
@@ -131,11 +200,58 @@ static void add_statistics(struct table *table, const struct columns *columns, i
 	}
 }
 
+static void add_own(struct table *table, const struct columns *columns, int cost)
+{
+	for (int i = 0; i < columns->nr; i++) {
+		table_add_field(table, (struct field){
+			.group = "own", .key = columns->at[i].name,
+			.flags = i == cost ? 0 : FIELD_DETAIL,
+			.get = get_own, .columns = columns, .index = i,
+		});
+	}
+}
+
+static void add_walls(struct table *table, bool in_ticks)
+{
+	static const struct field fields[] = {
+		{ "wall", "median", "p50", .index = 50, .flags = FIELD_TIME },
+		{ "wall", "p90", "p90", .index = 90, .flags = FIELD_TIME | FIELD_DETAIL },
+		{ "wall", "p99", "p99", .index = 99, .flags = FIELD_TIME },
+		{ "wall", "max", "max", .index = 100, .flags = FIELD_TIME | FIELD_DETAIL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		struct field field = fields[i];
+
+		field.get = in_ticks ? get_nothing : get_wall;
+		table_add_field(table, field);
+	}
+}
+
+static void add_key(struct table *table, const char *key, cell_fn get)
+{
+	table_add_field(table, (struct field){ .key = key, .flags = FIELD_KEY, .get = get });
+}
+
+static void add_keys(struct table *table, enum split split)
+{
+	add_key(table, "region", get_name);
+	if (split == SPLIT_TASK) {
+		add_key(table, "pid", get_part);
+		add_key(table, "comm", get_comm);
+	}
+	if (split == SPLIT_CPU)
+		add_key(table, "cpu", get_part);
+	if (split == SPLIT_CLUSTER)
+		add_key(table, "cluster", get_cluster);
+}
+
 /* Whole passes may be in any gap, though that leaves the sums of the others right. */
 static void mark_total(struct total *total, const struct missing *missing)
 {
 	if (missing_of_task(missing, 0, ANY_CPU, total->provisional_begin, total->provisional_end))
 		total->counts.lacking = true;
+	total->own.lacking = total->counts.lacking;
 	total->lacks_passes = total->counts.lacking ||
 			      (missing_on_cpu(missing, ANY_CPU) & ~GAPS_OF_ONE_TASK);
 }
@@ -144,10 +260,10 @@ static void tabulate(void *state, struct table *table)
 {
 	const struct region_view *view = state;
 	const struct trace *trace = view->regions.trace;
+	const struct view_options *options = view->options;
+	int cost = cost_column(&trace->columns, options->sort);
 
-	table_add_field(table, (struct field){
-		.key = "region", .flags = FIELD_KEY, .get = get_name,
-	});
+	add_keys(table, options->split);
 	table_add_field(table, (struct field){ .key = "count", .get = get_passes });
 	table_add_field(table, (struct field){
 		.key = "wall_ns", .title = "wall", .flags = FIELD_TIME,
@@ -155,11 +271,18 @@ static void tabulate(void *state, struct table *table)
 		.index = offsetof(struct total, wall_ns),
 	});
 	table_add_slices(table, &trace->columns);
-	add_statistics(table, &trace->columns, cost_column(&trace->columns, view->sort));
+	add_statistics(table, &trace->columns, cost);
+	add_own(table, &trace->columns, cost);
+	add_walls(table, trace->in_ticks);
 
 	for (size_t i = 0; i < view->totals.nr; i++) {
-		mark_total(view->totals.entries[i].value, &trace->missing);
-		rows_add(&table->rows, view->totals.entries[i].value);
+		struct total *total = view->totals.entries[i].value;
+
+		if (options->split == SPLIT_CLUSTER)
+			total->cluster = total->part ? options->clusters.name[total->part - 1] :
+						       "other";
+		mark_total(total, &trace->missing);
+		rows_add(&table->rows, total);
 	}
 }
 
@@ -167,12 +290,17 @@ static void *start(struct trace *trace, const struct view_options *options)
 {
 	struct region_view *view = zalloc(sizeof(*view));
 
-	view->sort = options->sort;
+	view->options = options;
+	if (options->split == SPLIT_CPU || options->split == SPLIT_CLUSTER)
+		view->regions.part_of = part_of;
+	view->regions.folds = options->folds;
+	view->regions.takes_async = true;
 	view->regions.closed = add_region;
 	regions_start(&view->regions, trace);
 	return view;
 }
 
 const struct view region_view = {
-	.name = "region", .source = SOURCE_MARKERS, .start = start, .tabulate = tabulate,
+	.name = "region", .source = SOURCE_MARKERS, .splits = true,
+	.start = start, .tabulate = tabulate,
 };

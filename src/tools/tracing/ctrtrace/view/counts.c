@@ -2,9 +2,8 @@
 
 #include "view/counts.h"
 
-static struct cell get_count(const struct field *field, const void *row)
+struct cell count_cell(const struct field *field, const struct counts *counts)
 {
-	const struct counts *counts = row;
 	struct cell cell = {};
 
 	if (counts->counted & field->columns->proven & BIT(field->index)) {
@@ -12,6 +11,11 @@ static struct cell get_count(const struct field *field, const void *row)
 		cell.partial = counts->lacking || (counts->missed & BIT(field->index));
 	}
 	return cell;
+}
+
+static struct cell get_count(const struct field *field, const void *row)
+{
+	return count_cell(field, row);
 }
 
 static struct cell ratio_cell(const struct counts *counts, double ratio)

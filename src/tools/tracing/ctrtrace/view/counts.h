@@ -6,6 +6,8 @@
 #include "model/columns.h"
 #include "write/table.h"
 
+/* The cell of the column that @field is for. */
+struct cell count_cell(const struct field *field, const struct counts *counts);
 void table_add_counts(struct table *table, const struct columns *columns, int first);
 /* Adds each row's time on a CPU, as a share of the table's interval. */
 void table_add_share(struct table *table, const struct columns *columns);

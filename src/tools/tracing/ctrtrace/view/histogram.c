@@ -74,3 +74,8 @@ u64 histogram_median(const struct histogram *histogram)
 
 	return low + (high - low) / 2;
 }
+
+u64 histogram_percentile(const struct histogram *histogram, int percent)
+{
+	return value_at(histogram, (histogram->nr * percent + 99) / 100 - 1);
+}

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A median in bounded memory. Values that agree in their top PRECISION bits
+ * Percentiles in bounded memory. Values that agree in their top PRECISION bits
  * share a bucket, whose middle is then within 0.4% of each.
  */
 #ifndef CTRTRACE_VIEW_HISTOGRAM_H
@@ -24,5 +24,7 @@ struct histogram {
 
 void histogram_add(struct histogram *histogram, u64 value);
 u64 histogram_median(const struct histogram *histogram);
+/* The least value that @percent of them do not exceed. */
+u64 histogram_percentile(const struct histogram *histogram, int percent);
 
 #endif

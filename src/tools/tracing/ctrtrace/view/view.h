@@ -12,15 +12,16 @@
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 
 /* The second part of --by, which gives each row of a view once for each. */
-enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CLUSTER };
+enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CLUSTER, SPLIT_TASK };
 
-/* What the user chose with --by, --cluster, --sort and --format. */
+/* What the user chose with --by, --cluster, --sort, --format and --fold-numbers. */
 struct view_options {
 	const struct view *by;
 	enum split split;
 	struct clusters clusters;
 	const char *sort;
 	enum format format;
+	bool folds;
 };
 
 /**
