@@ -36,6 +36,7 @@ enum record_type {
 	RECORD_FORK,
 	RECORD_EXIT,
 	RECORD_LOSS,
+	RECORD_BATCH,		/* of the log; its words are in @text */
 	RECORD_GPU_EVENT,
 	RECORD_GPU_COUNTER,
 	RECORD_GPU_LEVEL,
@@ -67,12 +68,29 @@ struct config_record {
 	u32 counted;
 };
 
+/* pmu_trace:log, whose manual explains the fields. It is @complete if it has them all. */
+struct batch_record {
+	bool complete;
+	u32 version;
+	u32 why;
+	u32 sources;
+	int softirq;
+	int irq;
+	u32 seq;
+	u32 entries;
+	u64 first;
+	u64 start;
+	u64 end;
+	u64 clock;
+};
+
 struct loss_record {
 	u64 count;
 	bool uncounted;		/* some were lost, and nobody knows how many */
 	bool wrapped;
 	bool full;		/* they found the buffer full, with overwrite off */
 	bool of_any_cpu;	/* they were the oldest, on CPUs that are not named */
+	bool damaged;		/* the kernel kept them, but they cannot be read */
 };
 
 /* Any of the three events of system "mali". */
@@ -106,6 +124,7 @@ struct record {
 	union {
 		struct slice_record slice;
 		struct config_record config;
+		struct batch_record batch;
 		struct loss_record loss;
 		struct gpu_record gpu;
 		int child_pid;

@@ -202,6 +202,8 @@ static void deliver(struct trace *trace, const struct record *record)
 	case RECORD_EXIT:
 		end_life(trace, record->pid);
 		break;
+	case RECORD_BATCH:
+		break;
 	}
 }
 

@@ -76,6 +76,7 @@ struct cpu {
  * @common_names: the columns' names, if all configurations agree on them
  * @names_differ: they do not
  * @tracers: which form of slice is read
+ * @nr_unread_batches: records of the log that were passed over, as in text
  * @unreadable: some events of ours made no sense
  * @in_ticks: the clock's unit is unknown
  * @live: we record it ourselves, and flush it
@@ -104,6 +105,7 @@ struct trace {
 	bool names_differ;
 
 	struct tracers tracers;
+	u64 nr_unread_batches;
 	bool unreadable;
 	bool in_ticks;
 	bool live;

@@ -18,6 +18,10 @@
 void die_of_no_events(const struct trace *trace, const char *what, const char *events)
 {
 	warnings_print(&trace->warnings);
+	if (trace->nr_unread_batches && !trace->nr_slices)
+		die("the trace has no %s, and the text of pmu_trace:log is only a summary.\n"
+		    "Its entries are in a trace.dat, as from: trace-cmd record -e pmu_trace COMMAND",
+		    what);
 	if (trace->unreadable)
 		die("the trace has no %s in a form that ctrtrace knows.\n"
 		    "Each line needs its task, CPU and time, and then the event as text", what);
@@ -99,4 +103,6 @@ void read_trace(struct trace *trace, const char *path)
 	trace_end(trace);
 	if (!has_events(trace))
 		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
+	if (trace->nr_unread_batches && !trace->nr_slices)
+		trace_warn(trace, "the text of pmu_trace:log has no counts; its trace.dat has");
 }

@@ -32,6 +32,10 @@ static void put_early_losses(struct instances *instances, struct trace *trace)
 bool instances_admit(struct instances *instances, struct trace *trace, struct text name,
 		     const struct record *record)
 {
+	if (record->type == RECORD_BATCH) {
+		trace->nr_unread_batches++;
+		return false;
+	}
 	if (is_of_scheduler(record))
 		return instances->chosen && text_equal(*instances->chosen, name);
 	/* Our binary slices have their own names. */

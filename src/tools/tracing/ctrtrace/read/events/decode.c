@@ -70,8 +70,8 @@ static u64 read_number(struct tep_handle *tep, const struct tep_record *raw,
 	return tep_read_number(tep, (const char *)raw->data + field->offset, field->size);
 }
 
-static struct text read_string(struct tep_handle *tep, const struct tep_record *raw,
-			       const struct tep_format_field *field)
+static struct text read_bytes(struct tep_handle *tep, const struct tep_record *raw,
+			      const struct tep_format_field *field)
 {
 	size_t offset = field->offset, size = field->size;
 	const char *data = raw->data;
@@ -87,7 +87,12 @@ static struct text read_string(struct tep_handle *tep, const struct tep_record *
 	}
 	if (offset + size > (size_t)raw->size)
 		return text_of("");
-	return (struct text){ data + offset, strnlen(data + offset, size) };
+	return (struct text){ data + offset, size };
+}
+
+static struct text up_to_nul(struct text bytes)
+{
+	return (struct text){ bytes.s, strnlen(bytes.s, bytes.len) };
 }
 
 static void read_value(struct tep_handle *tep, const struct tep_record *raw,
@@ -96,7 +101,9 @@ static void read_value(struct tep_handle *tep, const struct tep_record *raw,
 	if (type == VALUE_U64 || type == VALUE_S64)
 		*(u64 *)member = read_number(tep, raw, field);
 	else if (type == VALUE_WORD || type == VALUE_REST || type == VALUE_COMM)
-		*(struct text *)member = read_string(tep, raw, field);
+		*(struct text *)member = up_to_nul(read_bytes(tep, raw, field));
+	else if (type == VALUE_BYTES)
+		*(struct text *)member = read_bytes(tep, raw, field);
 	else if (type == VALUE_BOOL)
 		*(bool *)member = read_number(tep, raw, field);
 	else

@@ -20,6 +20,7 @@ enum value_type {
 	VALUE_WORD,		/* a struct text, up to the next space */
 	VALUE_REST,		/* a struct text, up to the end of the line */
 	VALUE_COMM,		/* likewise after a label; a task's name, which may hold spaces */
+	VALUE_BYTES,		/* a struct text that may hold NULs; not in the text */
 };
 
 enum label_flags {

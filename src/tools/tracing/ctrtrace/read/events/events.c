@@ -3,6 +3,7 @@
 #include "read/events/counters.h"
 #include "read/events/events.h"
 #include "read/events/ftrace.h"
+#include "read/events/log.h"
 #include "read/events/mali.h"
 #include "read/events/sched.h"
 
@@ -16,6 +17,7 @@ const struct event_type * const event_types[] = {
 	&mali_sw_counter_event,
 	&mark_write_event,
 	&print_event,
+	&log_event,
 	&switch_event,
 	&fork_event,
 	&exit_event,
