@@ -38,15 +38,15 @@ void pages_add_cpu(struct pages *pages, int cpu, void *source)
 	pages->streams[pages->nr_streams++] = stream;
 }
 
-/* The rest of the CPU's records are lost, though the kernel lost none. */
+/* The rest of the CPU's records, or of the page's, are lost, though the kernel lost none. */
 static void give_up(struct pages *pages, struct stream *stream)
 {
-	struct record rest = { .type = RECORD_LOSS, .cpu = stream->next.cpu };
+	struct record rest = { .type = RECORD_LOSS, .cpu = stream->next.cpu, .loss.damaged = true };
 
 	pages->decoder.put(&rest, pages->decoder.data);
-	stream->damaged = true;
+	stream->damaged = !pages->skips_damage;
 	stream->next.data = NULL;
-	pages->nr_damaged++;
+	pages->nr_damaged += stream->damaged;
 }
 
 /*
@@ -113,7 +113,6 @@ static void decode_next(struct pages *pages, struct stream *stream)
 
 	raw->missed_events = 0;
 	raw->data = kbuffer_next_event(stream->kbuffer, &raw->ts);
-	refill(pages, stream);
 }
 
 /* Of equal times, that of the lowest CPU. */
@@ -138,8 +137,19 @@ void pages_drain(struct pages *pages, u64 limit)
 
 	for (int i = 0; i < pages->nr_streams; i++)
 		refill(pages, &pages->streams[i]);
-	while ((stream = earliest(pages, limit)))
+	while ((stream = earliest(pages, limit))) {
 		decode_next(pages, stream);
+		refill(pages, stream);
+	}
+}
+
+bool pages_step(struct pages *pages)
+{
+	refill(pages, pages->streams);
+	if (!pages->streams->next.data)
+		return false;
+	decode_next(pages, pages->streams);
+	return true;
 }
 
 void pages_close(struct pages *pages, void (*close_source)(void *source))

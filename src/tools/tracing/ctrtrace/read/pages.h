@@ -17,6 +17,7 @@
  * @page_size: in bytes
  * @next_page: returns a CPU's next page, which lasts until the next call for that
  *	       CPU; or NULL if it has none for now
+ * @skips_damage: a damaged page costs only itself; the user may set it
  * @big_endian: the byte order of the pages
  * @streams: one for each CPU
  * @nr_streams: their number
@@ -26,6 +27,7 @@ struct pages {
 	struct decoder decoder;
 	size_t page_size;
 	void *(*next_page)(void *source);
+	bool skips_damage;
 	bool big_endian;
 	struct stream *streams;
 	int nr_streams;
@@ -36,6 +38,8 @@ struct pages {
 void pages_add_cpu(struct pages *pages, int cpu, void *source);
 /* Decodes every event whose time is not after @limit. */
 void pages_drain(struct pages *pages, u64 limit);
+/* Decodes the next event of the only CPU, or returns false if there is none. */
+bool pages_step(struct pages *pages);
 void pages_close(struct pages *pages, void (*close_source)(void *source));
 
 #endif

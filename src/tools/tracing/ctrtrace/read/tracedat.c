@@ -6,6 +6,7 @@
 
 #include "read/datpages.h"
 #include "read/instances.h"
+#include "read/log/saved.h"
 #include "read/tracedat.h"
 
 struct reader {
@@ -57,17 +58,31 @@ static void read_without_log(struct trace *trace, struct dat_head *head)
 	}
 	instances_end(&reader.instances, trace);
 	if (trace->nr_unread_batches)
-		trace_warn(trace, "left out the log");
+		trace_warn(trace, "left out the log, which begins long after sched_switch_with_ctrs");
+}
+
+static void read_with_log(struct trace *trace, struct dat_head *head,
+			  const struct dat_buffer *buffer)
+{
+	saved_log_read(trace, head, buffer);
+	for (int i = 0; i < head->nr_buffers; i++)
+		if (&head->buffers[i] != buffer && head->buffers[i].nr_cpus)
+			leave_out(trace, &head->buffers[i]);
 }
 
 void read_trace_dat(struct trace *trace, const char *path, int fd, u64 size)
 {
 	struct dat_head head = { .file = { path, fd, size } };
+	const struct dat_buffer *logged;
 
 	dat_read_head(&head);
 	trace->nr_possible_cpus = head.nr_cpus < MAX_CPUS ? head.nr_cpus : MAX_CPUS;
 	trace->missing.foreseen = head.stats.any_lost;
 
-	read_without_log(trace, &head);
+	logged = saved_log_find(&head);
+	if (logged)
+		read_with_log(trace, &head, logged);
+	else
+		read_without_log(trace, &head);
 	tep_free(head.tep);
 }
