@@ -7,7 +7,7 @@
 
 static void check_source(const struct trace *trace, enum source source)
 {
-	if (source == SOURCE_SLICES && !trace->nr_slices)
+	if (source == SOURCE_SLICES && !trace_has_counts(trace))
 		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
 	if (source == SOURCE_MARKERS && !trace->nr_markers)
 		die_of_no_events(trace, "markers, as written to perf_trace_counters/marker",

@@ -7,7 +7,10 @@
 #ifndef CTRTRACE_MODEL_ACTIVITY_H
 #define CTRTRACE_MODEL_ACTIVITY_H
 
-#include "base/util.h"
+#include "model/columns.h"
+#include "model/irqs.h"
+
+struct task;
 
 /* What a trace can tell of, in the order of the kernel's log_sources. */
 enum detail {
@@ -35,6 +38,32 @@ enum task_state {
 	STATE_PARKED,
 	STATE_IDLE,
 	STATE_PREEMPTED = 15,
+};
+
+/**
+ * struct cpu_span - the time between two entries of the log, and what ran in it
+ * @task: the task that had the CPU
+ * @cpu: that CPU
+ * @end: when it ended; its length is in @counts
+ * @irq: the innermost interrupt that ran in place of @task, or NULL
+ * @call: the call that @task was in; CALL_UNKNOWN without DETAIL_SYSCALL
+ * @comm: the name of @task at that time
+ * @cgroup: the path of its cgroup, or NULL if the kernel has none
+ * @entered: 1 if it began at the entry to @irq or, with no @irq, to @call
+ * @counts: with one slice if it ended at a switch, a marker or a checkpoint
+ *
+ * A listener that only adds up may get the sum of many, with no @call.
+ */
+struct cpu_span {
+	const struct task *task;
+	int cpu;
+	u64 end;
+	const struct irq *irq;
+	u32 call;
+	const struct text *comm;
+	const struct text *cgroup;
+	u64 entered;
+	struct counts counts;
 };
 
 enum wakeup_kind { WAKEUP_BY_TASK, WAKEUP_BY_SOFTIRQ, WAKEUP_BY_IRQ, WAKEUP_OF_NEW_TASK };

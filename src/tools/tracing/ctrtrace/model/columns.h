@@ -76,6 +76,17 @@ static inline u32 counts_whole(const struct counts *counts, const struct columns
 	return counts->counted & ~counts->missed & columns->proven;
 }
 
+/* Fills in the columns that only repeat the cycles. */
+static inline void counts_copy_cycles(struct counts *counts, struct columns *columns)
+{
+	if (!(counts->counted & BIT(COLUMN_CYCLES)))
+		return;
+	for (u32 left = columns->copies; left;)
+		counts->value[take_lowest_bit(&left)] = counts->value[COLUMN_CYCLES];
+	counts->counted |= columns->copies;
+	columns->proven |= columns->copies;
+}
+
 void columns_init(struct columns *columns);
 int columns_get(struct columns *columns, struct text name, u32 taken);
 /* Takes the kind and the scope from @item, which is in the words of the kernel's list. */

@@ -107,16 +107,6 @@ static void find_instructions(struct layout *layout, struct columns *columns,
 		columns->at[column].kind = KIND_INSTRUCTIONS;
 }
 
-static void copy_cycles(struct columns *columns, struct counts *counts)
-{
-	if (!(counts->counted & BIT(COLUMN_CYCLES)))
-		return;
-	for (u32 left = columns->copies; left;)
-		counts->value[take_lowest_bit(&left)] = counts->value[COLUMN_CYCLES];
-	counts->counted |= columns->copies;
-	columns->proven |= columns->copies;
-}
-
 /* Fills in @counts from one slice, all but its time. */
 void layout_count(struct layout *layout, struct naming *naming, const struct slice_record *slice,
 		  struct counts *counts)
@@ -148,5 +138,5 @@ void layout_count(struct layout *layout, struct naming *naming, const struct sli
 	counts->slices = 1;
 	counts->counted = columns;
 	naming->columns->proven |= proven;
-	copy_cycles(naming->columns, counts);
+	counts_copy_cycles(counts, naming->columns);
 }

@@ -48,20 +48,25 @@ struct cpu *trace_cpu(struct trace *trace, int number)
 	return &trace->cpus[number];
 }
 
+struct task *trace_task(struct trace *trace, int pid, int tgid, struct text comm)
+{
+	struct task *task = map_get(&trace->tasks, pid, 0, sizeof(*task));
+
+	task->pid = pid;
+	if (tgid && task->tgid && tgid != task->tgid)
+		task->life++;
+	if (tgid)
+		task->tgid = tgid;
+	if (pid && comm.s && !(task->comm && text_equal(*task->comm, comm)))
+		task->comm = map_intern(&trace->names, comm);
+	else if (!task->comm)
+		task->comm = map_intern(&trace->names, text_of(pid ? "<...>" : "<idle>"));
+	return task;
+}
+
 static const struct task *update_task(struct trace *trace, const struct record *record)
 {
-	struct task *task = map_get(&trace->tasks, record->pid, 0, sizeof(*task));
-
-	task->pid = record->pid;
-	if (record->tgid && task->tgid && record->tgid != task->tgid)
-		task->life++;
-	if (record->tgid)
-		task->tgid = record->tgid;
-	if (record->pid && record->comm.s && !(task->comm && text_equal(*task->comm, record->comm)))
-		task->comm = map_intern(&trace->names, record->comm);
-	else if (!task->comm)
-		task->comm = map_intern(&trace->names, text_of(record->pid ? "<...>" : "<idle>"));
-	return task;
+	return trace_task(trace, record->pid, record->tgid, record->comm);
 }
 
 static void end_life(struct trace *trace, int pid)
@@ -298,6 +303,21 @@ void trace_put(struct trace *trace, const struct record *record)
 	if (trace->nr_held || waits)
 		release_held(trace);
 	deliver(trace, record);
+}
+
+void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
+{
+	if (begin < trace->first_time)
+		trace->first_time = begin;
+	note_time(trace, begin);
+	note_time(trace, end);
+	trace_cpu(trace, cpu)->chain.latest = end;
+}
+
+void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
+{
+	trace->nr_slices += span->counts.slices;
+	trace_notify(trace, span, span);
 }
 
 static void settle_cpus(struct trace *trace)

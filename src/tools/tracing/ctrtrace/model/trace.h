@@ -9,8 +9,10 @@
 
 #include "base/map.h"
 #include "base/warnings.h"
+#include "model/activity.h"
 #include "model/chain.h"
 #include "model/columns.h"
+#include "model/irqs.h"
 #include "model/layout.h"
 #include "model/missing.h"
 #include "model/record.h"
@@ -25,6 +27,8 @@ struct task {
 	int tgid;
 	u32 life;
 	const struct text *comm;
+	bool kernel_thread;	/* only the log tells */
+	u64 ended;		/* when it last left a CPU, if the log says that it is dead */
 };
 
 struct slice {
@@ -44,8 +48,15 @@ struct marker {
 	bool plain;		/* it went to ftrace's trace_marker, which closes none */
 };
 
-/* A consumer of a trace's events, in their order. Any hook may be NULL. */
+/*
+ * A consumer of a trace's events, in their order. Any hook may be NULL.
+ *
+ * The log gives each count twice: in a span, and in the slice that this is part of.
+ * But a listener that only @adds_up gets no slice from it, and its spans in any order.
+ */
 struct listener {
+	bool adds_up;
+	void (*span)(struct listener *listener, const struct cpu_span *span);
 	void (*slice)(struct listener *listener, const struct slice *slice);
 	void (*marker)(struct listener *listener, const struct marker *marker);
 	void (*gpu)(struct listener *listener, const struct record *record);
@@ -70,12 +81,16 @@ struct cpu {
  * @nr_cpus: one more than the highest number seen
  * @tasks: by pid
  * @names: the one copy of each name of a task, region or GPU
+ * @irqs: the one copy of each interrupt
  * @held: records that wait for a CPU's configuration
  * @nr_held: their number
  * @nr_waiting: the CPUs that they wait for
  * @common_names: the columns' names, if all configurations agree on them
  * @names_differ: they do not
  * @tracers: which form of slice is read
+ * @logged: the log is read, in place of slices and of the scheduler's events
+ * @details: what the trace tells of, at least at times; a mask of enum detail
+ * @details_lacked: what the log does not, at least at times
  * @nr_unread_batches: records of the log that were passed over, as in text
  * @unreadable: some events of ours made no sense
  * @in_ticks: the clock's unit is unknown
@@ -97,6 +112,7 @@ struct trace {
 	int nr_cpus;
 	struct map tasks;
 	struct map names;
+	struct irqs irqs;
 
 	struct record *held;
 	size_t nr_held;
@@ -105,6 +121,9 @@ struct trace {
 	bool names_differ;
 
 	struct tracers tracers;
+	bool logged;
+	u32 details;
+	u32 details_lacked;
 	u64 nr_unread_batches;
 	bool unreadable;
 	bool in_ticks;
@@ -121,13 +140,32 @@ struct trace {
 
 #define trace_warn(trace, ...)	warnings_add(&(trace)->warnings, __VA_ARGS__)
 
+#define trace_notify(trace, hook, ...)						\
+	do {									\
+		for (struct listener *to = (trace)->listeners; to; to = to->next)	\
+			if (to->hook)						\
+				to->hook(to, __VA_ARGS__);			\
+	} while (0)
+
+static inline bool trace_has_counts(const struct trace *trace)
+{
+	return trace->nr_slices || (trace->logged && trace->details);
+}
+
 /* @column_names is the list of --columns, or NULL. */
 struct trace *trace_create(const char *column_names);
 void trace_listen(struct trace *trace, struct listener *listener);
 void trace_unlisten(struct trace *trace, struct listener *listener);
 struct cpu *trace_cpu(struct trace *trace, int number);
+/* @tgid may be 0, and @comm no text at all. */
+struct task *trace_task(struct trace *trace, int pid, int tgid, struct text comm);
 /* The way in for every record. */
 void trace_put(struct trace *trace, const struct record *record);
+
+/* The ways in for the log, which read/log/ has made sense of. */
+void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end);
+void trace_deliver_span(struct trace *trace, const struct cpu_span *span);
+
 /* Delivers the records that are held back, and warns of what is missing so far. */
 void trace_flush(struct trace *trace);
 /* For a running trace that another program has stopped: each CPU lacks the rest. */

@@ -18,6 +18,9 @@
 void die_of_no_events(const struct trace *trace, const char *what, const char *events)
 {
 	warnings_print(&trace->warnings);
+	if (trace->logged)
+		die("the trace has the log, but no %s",
+		    trace->details ? what : "batch of it that can be read");
 	if (trace->nr_unread_batches && !trace->nr_slices)
 		die("the trace has no %s, and the text of pmu_trace:log is only a summary.\n"
 		    "Its entries are in a trace.dat, as from: trace-cmd record -e pmu_trace COMMAND",
@@ -45,7 +48,8 @@ static void read_binary(struct trace *trace, struct unpack *input, struct text h
 
 static bool has_events(const struct trace *trace)
 {
-	return trace->nr_held || trace->nr_slices || trace->nr_markers || trace->nr_gpu_records;
+	return trace->nr_held || trace_has_counts(trace) || trace->nr_markers ||
+	       trace->nr_gpu_records;
 }
 
 static void read_lines(struct trace *trace, const char *path, struct lines *lines, struct text head)

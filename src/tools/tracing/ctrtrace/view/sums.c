@@ -35,27 +35,43 @@ static int part_of(const struct sums *sums, int cpu)
 }
 
 /* Idle's key is 0 in every view, and no task's is. */
-static u64 key_of(const struct sums *sums, const struct task *task)
+static u64 key_of(const struct sums *sums, const struct task *task, const struct text *comm)
 {
 	if (sums->by == BY_CPU || !task->pid)
 		return !!task->pid;
 	/* Another process may have the pid later. */
 	if (sums->by == BY_PROCESS)
 		return (u64)task->tgid << 32 | task->pid;
-	return sums->by == BY_COMM ? (uintptr_t)task->comm : (u64)task->pid;
+	return sums->by == BY_COMM ? (uintptr_t)comm : (u64)task->pid;
+}
+
+static struct sum *sum_of(struct sums *sums, const struct task *task, const struct text *comm,
+			  int cpu)
+{
+	int part = part_of(sums, cpu);
+	struct sum *sum = map_get(&sums->sums, key_of(sums, task, comm), part, sizeof(*sum));
+
+	sum->task = task;
+	sum->comm = sums->by == BY_COMM ? comm : task->comm;
+	sum->tgid = task->tgid;
+	sum->part = part;
+	return sum;
 }
 
 static void add_slice(struct listener *listener, const struct slice *slice)
 {
 	struct sums *sums = container_of(listener, struct sums, listener);
-	int part = part_of(sums, slice->cpu);
-	struct sum *sum = map_get(&sums->sums, key_of(sums, slice->task), part, sizeof(*sum));
+	struct sum *sum = sum_of(sums, slice->task, slice->task->comm, slice->cpu);
 
-	sum->task = slice->task;
-	sum->comm = slice->task->comm;
-	sum->tgid = slice->task->tgid;
-	sum->part = part;
 	counts_add(&sum->counts, &slice->counts);
+}
+
+static void add_span(struct listener *listener, const struct cpu_span *span)
+{
+	struct sums *sums = container_of(listener, struct sums, listener);
+	struct sum *sum = sum_of(sums, span->task, span->comm, span->cpu);
+
+	counts_add(&sum->counts, &span->counts);
 }
 
 /* Returns whether the task @pid has a row that takes in @cpu. Idle's is never meant. */
@@ -66,7 +82,7 @@ static bool mark_unfinished(struct sums *sums, int cpu, int pid)
 
 	if (!task)
 		return false;
-	sum = map_find(&sums->sums, key_of(sums, task), part_of(sums, cpu));
+	sum = map_find(&sums->sums, key_of(sums, task, task->comm), part_of(sums, cpu));
 	if (sum)
 		sum->counts.lacking = true;
 	return sum;
@@ -206,7 +222,7 @@ static void *start(struct trace *trace, const struct view_options *options)
 	struct sums *sums = zalloc(sizeof(*sums));
 	enum grouping by = options->by->variant;
 
-	sums->listener.slice = add_slice;
+	sums->listener = (struct listener){ .adds_up = true, .span = add_span, .slice = add_slice };
 	sums->trace = trace;
 	sums->by = by;
 	sums->split = by == BY_CPU ? SPLIT_CPU : options->split;

@@ -2,20 +2,29 @@
 
 #include "base/alloc.h"
 #include "read/log/log.h"
-#include "read/log/batch.h"
+#include "read/log/sum.h"
+
+/* The log and sched_switch_with_ctrs are not turned on and off at the same instant. */
+#define EDGE_NS		(100 * NSEC_PER_MSEC)
 
 /**
  * struct log - all CPUs' parts, and the ordinary records that wait for them
- * @trace: where its records go
+ * @common: what the CPUs share
+ * @cpus: by number
  * @swapped: the batches have the other byte order
+ * @first_slice: the time of the first sched_switch_with_ctrs
+ * @last_slice: that of the last
  * @nr_damaged: batches that made no sense
  * @nr_damaged_pages: the same for pages of the buffer
  * @nr_later: batches of a later version
  * @later_version: that version
  */
 struct log {
-	struct trace *trace;
+	struct log_common common;
+	struct map cpus;
 	bool swapped;
+	u64 first_slice;
+	u64 last_slice;
 	u64 nr_damaged;
 	u64 nr_damaged_pages;
 	u64 nr_later;
@@ -26,13 +35,54 @@ struct log *log_open(struct trace *trace)
 {
 	struct log *log = zalloc(sizeof(*log));
 
-	log->trace = trace;
+	log->common.trace = trace;
+	trace->logged = true;
 	return log;
 }
 
 void log_set_file(struct log *log, struct dat_head *head, const struct dat_buffer *buffer)
 {
 	log->swapped = head->file.big_endian != tep_is_bigendian();
+}
+
+static struct context *get_cpu(struct log *log, int number)
+{
+	struct context *context = map_get(&log->cpus, number, 0, sizeof(*context));
+
+	context->common = &log->common;
+	context->cpu = number;
+	return context;
+}
+
+/* The log has each slice already, and each marker if that is among its sources. */
+static void put_ordinary(struct log *log, const struct record *record)
+{
+	switch (record->type) {
+	case RECORD_SLICE:
+	case RECORD_OTHERS_SLICE:
+		log->first_slice = log->first_slice ?: record->time;
+		log->last_slice = record->time;
+		break;
+	case RECORD_CONFIG:
+	case RECORD_NAMES:
+		break;
+	case RECORD_MARKER:
+	case RECORD_PLAIN_MARKER:
+		break;
+	default:
+		trace_put(log->common.trace, record);
+	}
+}
+
+static void take_batch(struct log *log, struct context *context, const struct batch *batch)
+{
+	struct log_clock *clock = &log->common.clock;
+	bool follows = context->time == batch->head.start;
+
+	log_clock_compare(clock, batch);
+	trace_cover(log->common.trace, context->cpu, log_clock_convert(clock, batch->head.start),
+		    log_clock_convert(clock, batch->head.end));
+	sum_batch(context, batch, context_begin(context, batch, &follows));
 }
 
 static void put_batch(struct log *log, const struct record *record)
@@ -44,6 +94,8 @@ static void put_batch(struct log *log, const struct record *record)
 		log->later_version = record->batch.version;
 	} else if (!batch_check(&batch, record)) {
 		log->nr_damaged++;
+	} else {
+		take_batch(log, get_cpu(log, record->cpu), &batch);
 	}
 }
 
@@ -60,7 +112,7 @@ static void put_swapped_batch(struct log *log, struct record record)
 static void put_loss(struct log *log, const struct record *record)
 {
 	log->nr_damaged_pages += record->loss.damaged;
-	trace_put(log->trace, record);
+	trace_put(log->common.trace, record);
 }
 
 void log_put(struct log *log, const struct record *record)
@@ -72,12 +124,12 @@ void log_put(struct log *log, const struct record *record)
 	else if (record->type == RECORD_LOSS)
 		put_loss(log, record);
 	else
-		trace_put(log->trace, record);
+		put_ordinary(log, record);
 }
 
 static void warn_of_left_out(const struct log *log)
 {
-	struct trace *trace = log->trace;
+	struct trace *trace = log->common.trace;
 
 	if (log->nr_damaged)
 		trace_warn(trace, "left out %llu damaged or cut batch%s of the log",
@@ -89,6 +141,10 @@ static void warn_of_left_out(const struct log *log)
 		trace_warn(trace,
 			   "left out %llu batch%s of version %u of the log; that needs a later ctrtrace",
 			   log->nr_later, log->nr_later == 1 ? "" : "es", log->later_version);
+	if (log->last_slice && (log->first_slice + EDGE_NS < trace->first_time ||
+				log->last_slice > trace->last_time + EDGE_NS))
+		trace_warn(trace,
+			   "only the log was read, but sched_switch_with_ctrs covers more time");
 }
 
 void log_close(struct log *log)

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "base/alloc.h"
+#include "read/log/context.h"
+
+#define COMM_SIZE	((TASK_WORDS - TASK_COMM) * sizeof(u32))
+#define CYCLES_BIT	BIT(31)
+
+static u32 slots_of(u32 mask)
+{
+	return (mask & CTR_SLOTS) | (mask & CYCLES_BIT ? BIT(SLOT_CYCLES) : 0);
+}
+
+static void configure(struct context *context, struct text names, u32 live)
+{
+	struct trace *trace = context->common->trace;
+	struct record config = { .text = names, .config = { .named = true, .counted = live } };
+
+	layout_configure(&trace_cpu(trace, context->cpu)->layout, &trace->columns, &config);
+	release((char *)context->names.s);
+	context->names = (struct text){ text_dup(names), names.len };
+	context->live = live;
+}
+
+static void describe_columns(struct context *context, const u32 *item)
+{
+	u32 counted = slots_of(item[COLUMNS_COUNTED]), live = slots_of(item[COLUMNS_LIVE]);
+	struct trace *trace = context->common->trace;
+	struct text names = item_text(item, 0);
+	const struct layout *layout;
+
+	if (!context->names.s || !text_equal(context->names, names) || context->live != live)
+		configure(context, names, live);
+	layout = &trace->cpus[context->cpu].layout;
+
+	context->width = item_kind(item);
+	context->column[0] = COLUMN_NS;
+	context->column[1] = counted & BIT(SLOT_CYCLES) ? COLUMN_CYCLES : -1;
+	for (u32 slot = 0; slot + 1 < context->width; slot++)
+		context->column[2 + slot] = counted & BIT(slot) ? layout->column[slot] : -1;
+
+	context->counted = 0;
+	for (u32 i = 0; i <= context->width; i++)
+		if (context->column[i] >= 0)
+			context->counted |= BIT(context->column[i]);
+	trace->columns.proven |= context->counted;
+}
+
+/* An idle CPU can hold a batch for long, and its old news must not undo a later name. */
+static void describe_task(struct context *context, const u32 *item)
+{
+	struct log_common *common = context->common;
+	struct batch_task *task = &context->tasks[item_argument(item)];
+	struct thread *thread = map_get(&common->threads, item[TASK_PID], 0, sizeof(*thread));
+	const struct text **cgroup = map_find(&common->cgroups, wide_value(item + TASK_CGROUP), 0);
+	const char *name = (const char *)(item + TASK_COMM);
+	struct text comm = { name, strnlen(name, COMM_SIZE) };
+
+	if (context->time >= thread->described_at) {
+		thread->described_at = context->time;
+		thread->task = trace_task(common->trace, item[TASK_PID], item[TASK_TGID], comm);
+		thread->task->kernel_thread = item_kind(item);
+		thread->task->ended = 0;
+	}
+
+	task->thread = thread;
+	task->comm = thread->task->comm;
+	task->cgroup = cgroup ? *cgroup : NULL;
+	if (thread->task->pid && !text_equal(*task->comm, comm))
+		task->comm = map_intern(&common->trace->names, comm);
+}
+
+static const struct irq **irq_place(struct context *context, bool soft, u32 number)
+{
+	return map_get(&context->irqs, number, soft, sizeof(struct irq *));
+}
+
+static const struct irq *find_irq(struct context *context, bool soft, u32 number)
+{
+	const struct irq **irq = irq_place(context, soft, number);
+
+	if (!*irq)
+		*irq = irqs_get(&context->common->trace->irqs, soft, number, (struct text){});
+	return *irq;
+}
+
+static void describe_name(struct context *context, const u32 *item)
+{
+	struct trace *trace = context->common->trace;
+	struct text name = item_text(item, 0);
+	u64 id = wide_value(item + NAME_ID);
+	const struct text **path;
+
+	if (item_kind(item) == NAME_OF_IRQ) {
+		*irq_place(context, false, id) = irqs_get(&trace->irqs, false, id, name);
+		return;
+	}
+
+	path = map_get(&context->common->cgroups, id, 0, sizeof(*path));
+	if (!*path || !text_equal(**path, name))
+		*path = map_intern(&trace->names, name);
+}
+
+void context_describe(struct context *context, const u32 *item)
+{
+	if (item_type(item) == ITEM_TASK)
+		describe_task(context, item);
+	else if (item_type(item) == ITEM_COLUMNS)
+		describe_columns(context, item);
+	else
+		describe_name(context, item);
+}
+
+static bool ends_slice(struct context *context, const u32 *item)
+{
+	return item_type(item) == ITEM_SWITCH || item_type(item) == ITEM_CHECKPOINT ||
+	       item_type(item) == ITEM_MARKER;
+}
+
+bool context_close_span(struct context *context, const u32 *item, struct share *share)
+{
+	bool is_long = item_type(item) == ITEM_LONG, is_slice = ends_slice(context, item);
+
+	for (u32 i = 0; i <= context->width; i++)
+		share->value[i] += is_long ? wide_value(item + 1 + 2 * i) : item[1 + i];
+	share->slices += is_slice;
+	share->entered += context->entered;
+	context->entered = false;
+	context->time += item_ns(item);
+	return is_slice;
+}
+
+static void end_task(struct context *context)
+{
+	struct thread *thread = context->current->thread;
+
+	if (context->time < thread->described_at)
+		return;
+	thread->described_at = context->time;
+	thread->task->ended = log_clock_convert(&context->common->clock, context->time);
+}
+
+/* Under PREEMPT_RT, a softirq goes with its task. */
+void context_switch(struct context *context, const u32 *item)
+{
+	struct thread *prev = context->current->thread, *next;
+
+	if (item_ends_task(item))
+		end_task(context);
+	context->common->nr_parked += !!context->softirq - !!prev->softirq;
+	prev->softirq = context->softirq;
+
+	context->current = &context->tasks[item_next_task(item)];
+	next = context->current->thread;
+	context->common->nr_parked -= !!next->softirq;
+	context->softirq = next->softirq;
+	next->softirq = NULL;
+	context->depth = 0;
+}
+
+static int number_of(const struct irq *irq)
+{
+	return irq ? irq->number : -1;
+}
+
+/* A batch gives only the innermost handler, so the last one's state is the better. */
+static bool take_irqs(struct context *context, const struct batch_record *head, bool follows)
+{
+	int softirq = head->sources & DETAIL_IRQ && head->softirq >= 0 ? head->softirq : -1;
+	int irq = head->sources & DETAIL_IRQ && head->irq >= 0 ? head->irq : -1;
+
+	if (follows && softirq == number_of(context->softirq) &&
+	    irq == number_of(context->depth ? context_irq(context) : NULL)) {
+		/* Its name may have found no room in the last batch. */
+		if (context->depth)
+			context->handlers[context->depth - 1] = find_irq(context, false, irq);
+		return true;
+	}
+
+	context->entered = false;
+	context->softirq = softirq < 0 ? NULL : find_irq(context, true, softirq);
+	context->depth = 0;
+	if (irq >= 0)
+		context->handlers[context->depth++] = find_irq(context, false, irq);
+	return false;
+}
+
+const u32 *context_begin(struct context *context, const struct batch *batch, bool *follows)
+{
+	const struct thread *last = context->current ? context->current->thread : NULL;
+	const u32 *item = batch->words;
+
+	if (context->room < batch->nr_tasks) {
+		release(context->tasks);
+		context->room = batch->nr_tasks;
+		context->tasks = zalloc(context->room * sizeof(*context->tasks));
+	}
+
+	context->time = batch->head.start;
+	for (; item < batch->end && item_type(item) < ITEM_SWITCH; item += item_words(item, 0))
+		context_describe(context, item);
+	context->current = context->tasks;
+
+	*follows &= context->details == batch->head.sources && context->current->thread == last;
+	*follows = take_irqs(context, &batch->head, *follows);
+	context->details = batch->head.sources;
+	context->common->trace->details |= context->details | DETAIL_SWITCH;
+	context->common->trace->details_lacked |= ~context->details;
+	return item;
+}
+
+const struct irq *context_enter_irq(struct context *context, const u32 *item, const u32 *end)
+{
+	const u32 *next = item + span_words(context->width);
+	bool soft = item_kind(item);
+	const struct irq *irq;
+
+	if (soft ? context->softirq || context->depth : context->depth == MAX_NESTING)
+		return NULL;
+	if (next < end && item_type(next) == ITEM_NAME)
+		describe_name(context, next);
+
+	irq = find_irq(context, soft, item_argument(item));
+	if (soft)
+		context->softirq = irq;
+	else
+		context->handlers[context->depth++] = irq;
+	context->entered = true;
+	return irq;
+}
+
+const struct irq *context_exit_irq(struct context *context, const u32 *item)
+{
+	const struct irq *irq = context_irq(context);
+
+	if (!irq || irq->soft != item_kind(item) || irq->number != (int)item_argument(item))
+		return NULL;
+	if (irq->soft)
+		context->softirq = NULL;
+	else
+		context->depth--;
+	return irq;
+}
+
+void context_make_span(const struct context *context, const struct batch_task *task,
+		       const struct irq *irq, const struct share *share, struct cpu_span *span)
+{
+	span->task = task->thread->task;
+	span->cpu = context->cpu;
+	span->irq = irq;
+	span->comm = task->comm;
+	span->cgroup = task->cgroup;
+	span->entered = share->entered;
+	span->counts.slices = share->slices;
+	span->counts.counted = context->counted;
+	span->counts.lacking = false;
+	for (u32 i = 0; i <= context->width; i++)
+		if (context->column[i] >= 0)
+			span->counts.value[context->column[i]] = share->value[i];
+	counts_copy_cycles(&span->counts, &context->common->trace->columns);
+	span->counts.missed = ~span->counts.counted;
+}
