@@ -3,6 +3,8 @@
 #include "base/alloc.h"
 #include "model/missing.h"
 
+#define UNREPORTED_GAPS	(GAP_BREAK | GAP_UNCOVERED | GAP_HIDDEN | GAP_SKIPPED)
+
 static struct cpu_gaps *gaps_of(struct missing *missing, int cpu)
 {
 	while (missing->nr_cpus <= cpu) {
@@ -50,7 +52,7 @@ void missing_add(struct missing *missing, int cpu, struct gap gap)
 
 	missing->causes |= gap.causes;
 	missing->foreseen = true;
-	missing->nr_unreported += !!(gap.causes & (GAP_BREAK | GAP_UNCOVERED | GAP_HIDDEN));
+	missing->nr_unreported += !!(gap.causes & UNREPORTED_GAPS);
 }
 
 void missing_open(struct missing *missing, int cpu, u64 begin, enum gap_cause cause)
@@ -79,17 +81,34 @@ void missing_resume(struct missing *missing, int cpu, u64 time)
 	open->causes = 0;
 }
 
-void missing_add_loss(struct missing *missing, int cpu, u64 since, const struct loss_record *loss)
+static void count_loss(struct missing *missing, const struct loss_record *loss)
 {
 	missing->loss.count += loss->count;
 	missing->loss.uncounted |= loss->uncounted;
 	missing->loss.wrapped |= loss->wrapped;
 	missing->loss.full |= loss->full;
 	missing->loss.of_any_cpu |= loss->of_any_cpu;
+	missing->loss.of_entries |= loss->of_entries;
+	missing->loss.estimated |= loss->estimated;
+}
+
+void missing_add_loss(struct missing *missing, int cpu, u64 since, const struct loss_record *loss)
+{
+	count_loss(missing, loss);
 	missing->foreseen = true;
 	missing->causes |= GAP_LOST;
 	if (!loss->of_any_cpu)
 		missing_open(missing, cpu, since, GAP_LOST);
+}
+
+void missing_add_to_log(struct missing *missing, int cpu, struct gap gap,
+			const struct loss_record *loss)
+{
+	count_loss(missing, loss);
+	if (gap.end == END_OF_TIME)
+		missing_open(missing, cpu, gap.begin, gap.causes);
+	else
+		missing_add(missing, cpu, gap);
 }
 
 void missing_add_unfinished(struct missing *missing, int cpu, u64 since, int pid)
@@ -147,14 +166,17 @@ static void warn_of_loss(const struct missing *missing, struct warnings *warning
 {
 	const struct loss_record *loss = &missing->loss;
 	u64 lost = missing_records(missing);
+	const char *one = loss->of_entries ? "entry was" : "record was";
+	const char *many = loss->of_entries ? "entries were" : "records were";
 
 	if (!lost)
 		return;
-	warnings_add(warnings, "%s%s%llu record%s lost, so totals are too low; use a larger buffer",
+	warnings_add(warnings, "%s%s%llu %s lost, so totals are too low%s",
 		     loss->wrapped ? "the buffer wrapped: " :
 		     loss->full ? "the buffer was full, with overwrite off: " : "",
-		     loss->uncounted || !loss->count ? "at least " : "",
-		     lost, lost == 1 ? " was" : "s were");
+		     loss->uncounted || !loss->count ? "at least " : loss->estimated ? "about " : "",
+		     lost, lost == 1 ? one : many,
+		     missing->causes & GAP_LOST ? "; use a larger buffer" : "");
 }
 
 /* Returns the number of CPUs that still have a gap of this cause, and the first of them. */
@@ -187,6 +209,12 @@ static void warn_of_cpus(const struct missing *missing, struct warnings *warning
 		warnings_add(warnings,
 			     "the last slice is missing on %d CPU%s, such as that of pid %d on CPU %d; %s",
 			     nr, plural(nr), missing->cpus[first].pid, first, advice);
+
+	nr = count_cpus(missing, GAP_UNFLUSHED, &first);
+	if (nr)
+		warnings_add(warnings,
+			     "the log's last batch is missing on %d CPU%s, from CPU %d; %s",
+			     nr, plural(nr), first, advice);
 
 	nr = count_cpus(missing, GAP_SILENT, &first);
 	if (nr)

@@ -27,6 +27,9 @@ enum gap_cause {
 	GAP_UNCOUNTED	= BIT(5),	/* the CPU has no counter */
 	GAP_UNFINISHED	= BIT(6),	/* one task's slice was still open at the end */
 	GAP_SILENT	= BIT(7),	/* the CPU has no record at all */
+	GAP_SKIPPED	= BIT(8),	/* batches of the log are missing, with no word of why */
+	GAP_DAMAGED	= BIT(9),	/* they are there, but cannot be read */
+	GAP_UNFLUSHED	= BIT(10),	/* the last one was never written */
 };
 
 /* In these, one task had the CPU throughout. In the others, any may have run. */
@@ -77,6 +80,9 @@ void missing_open(struct missing *missing, int cpu, u64 begin, enum gap_cause ca
 void missing_resume(struct missing *missing, int cpu, u64 time);
 /* @since is the time of the CPU's last record. */
 void missing_add_loss(struct missing *missing, int cpu, u64 since, const struct loss_record *loss);
+/* A gap in the log, which may last until END_OF_TIME, and what it cost. */
+void missing_add_to_log(struct missing *missing, int cpu, struct gap gap,
+			const struct loss_record *loss);
 void missing_add_unfinished(struct missing *missing, int cpu, u64 since, int pid);
 /* Forgets all but the gaps that are still open. */
 void missing_forget(struct missing *missing);

@@ -91,6 +91,8 @@ struct loss_record {
 	bool full;		/* they found the buffer full, with overwrite off */
 	bool of_any_cpu;	/* they were the oldest, on CPUs that are not named */
 	bool damaged;		/* the kernel kept them, but they cannot be read */
+	bool of_entries;	/* @count is of the log's entries */
+	bool estimated;		/* and is not exact */
 };
 
 /* Any of the three events of system "mali". */

@@ -57,6 +57,7 @@ struct marker {
 struct listener {
 	bool adds_up;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
+	void (*gap)(struct listener *listener, int cpu, const struct gap *gap);
 	void (*slice)(struct listener *listener, const struct slice *slice);
 	void (*marker)(struct listener *listener, const struct marker *marker);
 	void (*gpu)(struct listener *listener, const struct record *record);

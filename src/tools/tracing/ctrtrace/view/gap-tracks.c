@@ -17,9 +17,11 @@ static const char *name_of(u32 causes)
 		return "records lost";
 	if (causes & GAP_STOPPED)
 		return "trace stopped";
+	if (causes & GAP_DAMAGED)
+		return "unreadable";
 	if (causes & GAP_UNCOUNTED)
 		return "nothing counted";
-	return causes & ~GAPS_OF_ONE_TASK ? "paused or filtered" : "not flushed";
+	return causes & ~(GAPS_OF_ONE_TASK | GAP_UNFLUSHED) ? "paused or filtered" : "not flushed";
 }
 
 /* Gaps may overlap, and reach beyond the trace. Spans may not. */

@@ -88,6 +88,15 @@ static bool mark_unfinished(struct sums *sums, int cpu, int pid)
 	return sum;
 }
 
+/* As a rule, a recorder that does not flush stops after its command has ended. */
+static bool ended_before_gaps(const struct sums *sums, const struct sum *sum)
+{
+	const struct task *task = sum->task;
+
+	return task->ended && (sums->by == BY_TASK || sums->by == BY_PROCESS) &&
+	       !missing_of_task(&sums->trace->missing, task->pid, ANY_CPU, 0, task->ended);
+}
+
 /*
  * Any task may have run in a gap, so it marks every row that takes in its CPU. But
  * one that a single task filled marks only the rows which that task may belong to.
@@ -110,7 +119,7 @@ static void mark_gaps(struct sums *sums)
 	for (size_t i = 0; i < sums->sums.nr; i++) {
 		struct sum *sum = sums->sums.entries[i].value;
 
-		if (map_find(&all_rows, sum->part, 0) ||
+		if ((map_find(&all_rows, sum->part, 0) && !ended_before_gaps(sums, sum)) ||
 		    (sum->task->pid && map_find(&busy_rows, sum->part, 0)))
 			sum->counts.lacking = true;
 	}

@@ -19,6 +19,8 @@
  * @threads: struct thread, by pid
  * @cgroups: their paths, by id
  * @nr_parked: the threads that were switched out in a softirq
+ * @first_written: when the earliest batch was written, by the log's clock
+ * @was_flushed: some batch came from a flush
  * @epoch: grows at each edge of a gap, in which a thread may have left its call
  */
 struct log_common {
@@ -27,6 +29,8 @@ struct log_common {
 	struct map threads;
 	struct map cgroups;
 	u32 nr_parked;
+	u64 first_written;
+	bool was_flushed;
 	u64 epoch;
 };
 

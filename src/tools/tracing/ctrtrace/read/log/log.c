@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "read/log/log.h"
+#include "read/log/cpu.h"
 #include "read/log/sum.h"
 
 /* The log and sched_switch_with_ctrs are not turned on and off at the same instant. */
@@ -36,6 +37,7 @@ struct log *log_open(struct trace *trace)
 	struct log *log = zalloc(sizeof(*log));
 
 	log->common.trace = trace;
+	log->common.first_written = END_OF_TIME;
 	trace->logged = true;
 	return log;
 }
@@ -45,13 +47,15 @@ void log_set_file(struct log *log, struct dat_head *head, const struct dat_buffe
 	log->swapped = head->file.big_endian != tep_is_bigendian();
 }
 
-static struct context *get_cpu(struct log *log, int number)
+static struct log_cpu *get_cpu(struct log *log, int number)
 {
-	struct context *context = map_get(&log->cpus, number, 0, sizeof(*context));
+	struct log_cpu *cpu = map_get(&log->cpus, number, 0, sizeof(*cpu));
 
-	context->common = &log->common;
-	context->cpu = number;
-	return context;
+	if (!cpu->context.common) {
+		cpu->context = (struct context){ .common = &log->common, .cpu = number };
+		cpu->sequence = (struct sequence){ .common = &log->common, .cpu = number };
+	}
+	return cpu;
 }
 
 /* The log has each slice already, and each marker if that is among its sources. */
@@ -74,19 +78,33 @@ static void put_ordinary(struct log *log, const struct record *record)
 	}
 }
 
-static void take_batch(struct log *log, struct context *context, const struct batch *batch)
+static void add_up_batch(struct log *log, struct log_cpu *cpu, const struct batch *batch)
 {
-	struct log_clock *clock = &log->common.clock;
-	bool follows = context->time == batch->head.start;
+	bool follows = sequence_follows(&cpu->sequence, batch);
 
-	log_clock_compare(clock, batch);
-	trace_cover(log->common.trace, context->cpu, log_clock_convert(clock, batch->head.start),
-		    log_clock_convert(clock, batch->head.end));
-	sum_batch(context, batch, context_begin(context, batch, &follows));
+	sequence_approach(&cpu->sequence, batch, &cpu->mishap);
+	sequence_enter(&cpu->sequence, batch);
+	sum_batch(&cpu->context, batch, context_begin(&cpu->context, batch, &follows));
+	log_clock_compare(&log->common.clock, batch);
+}
+
+static void take_batch(struct log *log, struct log_cpu *cpu, const struct batch *batch)
+{
+	struct log_common *common = &log->common;
+
+	if (!common->clock.is_set)
+		log_clock_compare(&common->clock, batch);
+	if (batch->head.clock < common->first_written)
+		common->first_written = batch->head.clock;
+	common->was_flushed |= batch->head.why == WHY_FLUSH;
+
+	add_up_batch(log, cpu, batch);
+	cpu->mishap = (struct mishap){};
 }
 
 static void put_batch(struct log *log, const struct record *record)
 {
+	struct log_cpu *cpu = get_cpu(log, record->cpu);
 	struct batch batch;
 
 	if (record->batch.version > LOG_VERSION) {
@@ -95,8 +113,11 @@ static void put_batch(struct log *log, const struct record *record)
 	} else if (!batch_check(&batch, record)) {
 		log->nr_damaged++;
 	} else {
-		take_batch(log, get_cpu(log, record->cpu), &batch);
+		take_batch(log, cpu, &batch);
+		return;
 	}
+	cpu->mishap.loss.damaged = true;
+	cpu->mishap.time = record->time;
 }
 
 static void put_swapped_batch(struct log *log, struct record record)
@@ -109,10 +130,22 @@ static void put_swapped_batch(struct log *log, struct record record)
 	release(words);
 }
 
+/* How many entries a loss cost shows only in the next batch. */
 static void put_loss(struct log *log, const struct record *record)
 {
-	log->nr_damaged_pages += record->loss.damaged;
-	trace_put(log->common.trace, record);
+	struct log_cpu *cpu = get_cpu(log, record->cpu);
+	const struct loss_record *loss = &record->loss;
+
+	if (loss->full) {
+		cpu->sequence.nr_dropped += loss->count;
+		return;
+	}
+	log->nr_damaged_pages += loss->damaged;
+	cpu->mishap.lost |= !loss->damaged;
+	cpu->mishap.loss.count += loss->count;
+	cpu->mishap.loss.uncounted |= loss->uncounted;
+	cpu->mishap.loss.damaged |= loss->damaged;
+	cpu->mishap.time = record->time;
 }
 
 void log_put(struct log *log, const struct record *record)
@@ -149,5 +182,11 @@ static void warn_of_left_out(const struct log *log)
 
 void log_close(struct log *log)
 {
+	for (int i = 0; i < log->common.trace->nr_possible_cpus; i++)
+		get_cpu(log, i);
+	for (size_t i = 0; i < log->cpus.nr; i++)
+		log_cpu_end(log->cpus.entries[i].value);
+	for (size_t i = 0; i < log->cpus.nr; i++)
+		sequence_close(&((struct log_cpu *)log->cpus.entries[i].value)->sequence);
 	warn_of_left_out(log);
 }

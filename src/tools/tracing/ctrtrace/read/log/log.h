@@ -16,7 +16,7 @@ void log_set_file(struct log *log, struct dat_head *head, const struct dat_buffe
 
 /* Takes the place of trace_put(), for every record. */
 void log_put(struct log *log, const struct record *record);
-/* Warns of what was left out. */
+/* Hands on the rest, and finds what each CPU lacks at its end. */
 void log_close(struct log *log);
 
 #endif

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* One CPU's part of the log, whether its batches are added up or merged. */
+#ifndef CTRTRACE_READ_LOG_CPU_H
+#define CTRTRACE_READ_LOG_CPU_H
+
+#include "read/log/context.h"
+#include "read/log/sequence.h"
+
+/* @mishap is what has come since its last good batch. */
+struct log_cpu {
+	struct context context;
+	struct sequence sequence;
+	struct mishap mishap;
+};
+
+static inline void log_cpu_end(struct log_cpu *cpu)
+{
+	const struct batch_task *current = cpu->context.current;
+
+	sequence_end(&cpu->sequence, &cpu->mishap, !current || !current->thread->task->pid);
+}
+
+#endif
