@@ -66,6 +66,70 @@ struct cpu_span {
 	struct counts counts;
 };
 
+/* @state, @iowait and @call are @prev's. */
+struct task_switch {
+	int cpu;
+	u64 time;
+	const struct task *prev;
+	const struct task *next;
+	enum task_state state;
+	bool iowait;
+	u32 call;
+};
+
 enum wakeup_kind { WAKEUP_BY_TASK, WAKEUP_BY_SOFTIRQ, WAKEUP_BY_IRQ, WAKEUP_OF_NEW_TASK };
+
+/**
+ * struct task_wakeup - a task became runnable, perhaps before it had left its CPU
+ * @cpu: the waker's CPU
+ * @time: when
+ * @task: the task
+ * @kind: what woke it
+ * @current: the task that had @cpu; it is the waker unless an interrupt is
+ * @irq: that interrupt, if the trace says which; or NULL
+ */
+struct task_wakeup {
+	int cpu;
+	u64 time;
+	const struct task *task;
+	enum wakeup_kind kind;
+	const struct task *current;
+	const struct irq *irq;
+};
+
+/* The entry to @irq, or the exit from it, while @task had the CPU. */
+struct irq_edge {
+	int cpu;
+	u64 time;
+	const struct task *task;
+	const struct irq *irq;
+	bool entry;
+};
+
+struct call_edge {
+	int cpu;
+	u64 time;
+	const struct task *task;
+	u32 call;
+	bool entry;
+};
+
+/**
+ * struct cpu_state - a CPU's log begins, resumes after a gap, or changes its sources
+ * @cpu: the CPU
+ * @time: when
+ * @task: the task that has it
+ * @softirq: the softirq that is running, or NULL
+ * @irq: the handler that is running, or NULL
+ * @details: the mask of enum detail that it tells of from here on
+ */
+struct cpu_state {
+	int cpu;
+	u64 time;
+	const struct task *task;
+	const struct irq *softirq;
+	const struct irq *irq;
+	u32 details;
+};
 
 #endif

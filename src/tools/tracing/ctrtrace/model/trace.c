@@ -103,6 +103,7 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	link = follow_slice(trace, record);
 	slice.task = update_task(trace, record);
 	slice.cpu = record->cpu;
+	slice.own = NULL;
 	slice.end = record->time;
 	slice.checkpoint = record->slice.next_pid == record->pid;
 	layout_count(&trace->cpus[slice.cpu].layout, &trace->naming, &record->slice, &slice.counts);
@@ -318,6 +319,27 @@ void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
 {
 	trace->nr_slices += span->counts.slices;
 	trace_notify(trace, span, span);
+}
+
+void trace_deliver_slice(struct trace *trace, const struct slice *slice)
+{
+	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
+		if (listener->slice && !listener->adds_up)
+			listener->slice(listener, slice);
+}
+
+void trace_deliver_marker(struct trace *trace, const struct marker *marker)
+{
+	trace->nr_markers++;
+	trace_notify(trace, marker, marker);
+}
+
+bool trace_needs_order(const struct trace *trace)
+{
+	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
+		if (!listener->adds_up)
+			return true;
+	return false;
 }
 
 static void settle_cpus(struct trace *trace)

@@ -37,6 +37,7 @@ struct slice {
 	u64 end;
 	bool checkpoint;
 	struct counts counts;
+	const struct counts *own;	/* without those of interrupts; only from the log */
 };
 
 struct marker {
@@ -46,6 +47,9 @@ struct marker {
 	struct text text;
 	bool checkpointed;	/* the task's slice closed just before */
 	bool plain;		/* it went to ftrace's trace_marker, which closes none */
+	bool has_faults;	/* the log gives the task's page faults so far */
+	u32 minor_faults;
+	u32 major_faults;
 };
 
 /*
@@ -53,11 +57,17 @@ struct marker {
  *
  * The log gives each count twice: in a span, and in the slice that this is part of.
  * But a listener that only @adds_up gets no slice from it, and its spans in any order.
+ * After @gap, nothing is known of that CPU until @resume.
  */
 struct listener {
 	bool adds_up;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
+	void (*task_switch)(struct listener *listener, const struct task_switch *change);
+	void (*wakeup)(struct listener *listener, const struct task_wakeup *wakeup);
+	void (*irq)(struct listener *listener, const struct irq_edge *edge);
+	void (*call)(struct listener *listener, const struct call_edge *edge);
 	void (*gap)(struct listener *listener, int cpu, const struct gap *gap);
+	void (*resume)(struct listener *listener, const struct cpu_state *state);
 	void (*slice)(struct listener *listener, const struct slice *slice);
 	void (*marker)(struct listener *listener, const struct marker *marker);
 	void (*gpu)(struct listener *listener, const struct record *record);
@@ -166,6 +176,10 @@ void trace_put(struct trace *trace, const struct record *record);
 /* The ways in for the log, which read/log/ has made sense of. */
 void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end);
 void trace_deliver_span(struct trace *trace, const struct cpu_span *span);
+void trace_deliver_slice(struct trace *trace, const struct slice *slice);
+void trace_deliver_marker(struct trace *trace, const struct marker *marker);
+/* Whether the listeners need each of its entries, in the order of time. */
+bool trace_needs_order(const struct trace *trace);
 
 /* Delivers the records that are held back, and warns of what is missing so far. */
 void trace_flush(struct trace *trace);

@@ -16,12 +16,14 @@
  * @offset: what the trace's clock is ahead by, modulo 2^64
  * @compared_at: when they were last compared
  * @error: by how much @offset stayed too small then, or 0 if that was only jitter
+ * @latest: the last result of log_clock_advance()
  */
 struct log_clock {
 	bool is_set;
 	u64 offset;
 	u64 compared_at;
 	long long error;
+	u64 latest;
 };
 
 void log_clock_compare(struct log_clock *clock, const struct batch *batch);
@@ -32,6 +34,15 @@ static inline u64 log_clock_convert(const struct log_clock *clock, u64 time)
 	u64 sum = time + clock->offset;
 
 	return (long long)clock->offset < 0 && sum > time ? 0 : sum;
+}
+
+/* The same for times that come in order, which a new offset must not upset. */
+static inline u64 log_clock_advance(struct log_clock *clock, u64 time)
+{
+	time = log_clock_convert(clock, time);
+	if (time > clock->latest)
+		clock->latest = time;
+	return clock->latest;
 }
 
 #endif

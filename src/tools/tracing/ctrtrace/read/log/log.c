@@ -2,16 +2,25 @@
 
 #include "base/alloc.h"
 #include "read/log/log.h"
-#include "read/log/cpu.h"
+#include "read/log/merge.h"
 #include "read/log/sum.h"
 
 /* The log and sched_switch_with_ctrs are not turned on and off at the same instant. */
 #define EDGE_NS		(100 * NSEC_PER_MSEC)
 
+struct queued_record {
+	struct queued_record *next;
+	struct record record;
+	char texts[];
+};
+
 /**
  * struct log - all CPUs' parts, and the ordinary records that wait for them
  * @common: what the CPUs share
  * @cpus: by number
+ * @merge: their batches that wait
+ * @records: the ordinary records that wait
+ * @records_end: where the next goes
  * @swapped: the batches have the other byte order
  * @first_slice: the time of the first sched_switch_with_ctrs
  * @last_slice: that of the last
@@ -23,6 +32,9 @@
 struct log {
 	struct log_common common;
 	struct map cpus;
+	struct merge merge;
+	struct queued_record *records;
+	struct queued_record **records_end;
 	bool swapped;
 	u64 first_slice;
 	u64 last_slice;
@@ -38,6 +50,8 @@ struct log *log_open(struct trace *trace)
 
 	log->common.trace = trace;
 	log->common.first_written = END_OF_TIME;
+	log->merge = (struct merge){ .common = &log->common, .sources = DETAIL_MARKER };
+	log->records_end = &log->records;
 	trace->logged = true;
 	return log;
 }
@@ -58,9 +72,16 @@ static struct log_cpu *get_cpu(struct log *log, int number)
 	return cpu;
 }
 
+void log_add_cursor(struct log *log, int cpu, bool (*read_ahead)(void *source), void *source)
+{
+	merge_add_cursor(&log->merge, get_cpu(log, cpu), read_ahead, source);
+}
+
 /* The log has each slice already, and each marker if that is among its sources. */
 static void put_ordinary(struct log *log, const struct record *record)
 {
+	struct record plain;
+
 	switch (record->type) {
 	case RECORD_SLICE:
 	case RECORD_OTHERS_SLICE:
@@ -72,10 +93,52 @@ static void put_ordinary(struct log *log, const struct record *record)
 		break;
 	case RECORD_MARKER:
 	case RECORD_PLAIN_MARKER:
+		if (log->merge.sources & DETAIL_MARKER)
+			break;
+		plain = *record;
+		plain.type = RECORD_PLAIN_MARKER;
+		trace_put(log->common.trace, &plain);
 		break;
 	default:
 		trace_put(log->common.trace, record);
 	}
+}
+
+void log_merge(struct log *log, const struct record *record)
+{
+	merge_until(&log->merge, record->time);
+	put_ordinary(log, record);
+}
+
+void log_deliver(struct log *log, u64 until)
+{
+	struct queued_record *queued;
+
+	while ((queued = log->records) && queued->record.time <= until) {
+		log->records = queued->next;
+		log_merge(log, &queued->record);
+		release(queued);
+	}
+	if (!log->records)
+		log->records_end = &log->records;
+	merge_until(&log->merge, until);
+}
+
+static char *keep_text(struct text *text, char *place)
+{
+	if (text->s)
+		text->s = memcpy(place, text->s, text->len);
+	return place + text->len;
+}
+
+static void queue_record(struct log *log, const struct record *record)
+{
+	struct queued_record *queued = zalloc(sizeof(*queued) + record->comm.len + record->text.len);
+
+	queued->record = *record;
+	keep_text(&queued->record.text, keep_text(&queued->record.comm, queued->texts));
+	*log->records_end = queued;
+	log->records_end = &queued->next;
 }
 
 static void add_up_batch(struct log *log, struct log_cpu *cpu, const struct batch *batch)
@@ -98,7 +161,13 @@ static void take_batch(struct log *log, struct log_cpu *cpu, const struct batch 
 		common->first_written = batch->head.clock;
 	common->was_flushed |= batch->head.why == WHY_FLUSH;
 
-	add_up_batch(log, cpu, batch);
+	if (trace_needs_order(common->trace)) {
+		merge_queue(&log->merge, cpu, batch);
+	} else {
+		/* The listeners may have needed order until now. */
+		log_deliver(log, END_OF_TIME);
+		add_up_batch(log, cpu, batch);
+	}
 	cpu->mishap = (struct mishap){};
 }
 
@@ -156,6 +225,8 @@ void log_put(struct log *log, const struct record *record)
 		put_batch(log, record);
 	else if (record->type == RECORD_LOSS)
 		put_loss(log, record);
+	else if (trace_needs_order(log->common.trace))
+		queue_record(log, record);
 	else
 		put_ordinary(log, record);
 }
@@ -182,6 +253,8 @@ static void warn_of_left_out(const struct log *log)
 
 void log_close(struct log *log)
 {
+	log_deliver(log, END_OF_TIME);
+	merge_end(&log->merge);
 	for (int i = 0; i < log->common.trace->nr_possible_cpus; i++)
 		get_cpu(log, i);
 	for (size_t i = 0; i < log->cpus.nr; i++)

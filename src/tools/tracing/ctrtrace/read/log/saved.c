@@ -14,6 +14,11 @@ struct search {
 	int nr_slices;
 };
 
+struct reader {
+	struct log *log;
+	bool has_cursors;
+};
+
 static void open_cursor(struct dat_pages *cursor, int first, int nr)
 {
 	dat_pages_open(cursor, first, nr);
@@ -52,22 +57,64 @@ const struct dat_buffer *saved_log_find(struct dat_head *head)
 	return NULL;
 }
 
-static void put_record(const struct record *record, void *log)
+static bool belongs_to_log(const struct record *record)
 {
-	log_put(log, record);
+	return record->type == RECORD_BATCH || record->type == RECORD_LOSS;
+}
+
+static void put_ahead(const struct record *record, void *log)
+{
+	if (belongs_to_log(record))
+		log_put(log, record);
+}
+
+static bool read_ahead(void *cursor)
+{
+	return pages_step(&((struct dat_pages *)cursor)->pages);
+}
+
+static void put_record(const struct record *record, void *data)
+{
+	struct reader *reader = data;
+
+	if (!reader->has_cursors)
+		log_put(reader->log, record);
+	else if (!belongs_to_log(record))
+		log_merge(reader->log, record);
+}
+
+static struct dat_pages *open_cursors(struct log *log, struct dat_head *head,
+				      const struct dat_buffer *buffer)
+{
+	struct dat_pages *cursors = zalloc((buffer->nr_cpus + 1) * sizeof(*cursors));
+
+	for (int place = 0; place < buffer->nr_cpus; place++) {
+		cursors[place] = (struct dat_pages){ head, buffer, put_ahead, log };
+		open_cursor(&cursors[place], place, 1);
+		log_add_cursor(log, buffer->cpus[place].cpu, read_ahead, &cursors[place]);
+	}
+	return cursors;
 }
 
 void saved_log_read(struct trace *trace, struct dat_head *head, const struct dat_buffer *buffer)
 {
-	struct log *log = log_open(trace);
-	struct dat_pages all = { head, buffer, put_record, log };
+	struct reader reader = { log_open(trace), trace_needs_order(trace) };
+	struct dat_pages all = { head, buffer, put_record, &reader };
+	struct dat_pages dropped = { head, buffer, put_ahead, reader.log };
+	struct dat_pages *cursors = NULL;
 
-	log_set_file(log, head, buffer);
-	dat_pages_put_dropped(&all, trace->nr_possible_cpus);
+	log_set_file(reader.log, head, buffer);
+	dat_pages_put_dropped(&dropped, trace->nr_possible_cpus);
+	if (reader.has_cursors)
+		cursors = open_cursors(reader.log, head, buffer);
 
 	open_cursor(&all, 0, buffer->nr_cpus);
 	pages_drain(&all.pages, END_OF_TIME);
-	log_close(log);
+	log_close(reader.log);
 	dat_pages_warn(&all, trace);
 	dat_pages_close(&all);
+
+	for (int place = 0; cursors && place < buffer->nr_cpus; place++)
+		dat_pages_close(&cursors[place]);
+	release(cursors);
 }

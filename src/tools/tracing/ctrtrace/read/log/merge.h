@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A batch is recorded after all that it tells of. This replays the entries of all
+ * CPUs in the order of time. From a file, it keeps one batch for each CPU.
+ */
+#ifndef CTRTRACE_READ_LOG_MERGE_H
+#define CTRTRACE_READ_LOG_MERGE_H
+
+#include "read/log/cpu.h"
+
+/**
+ * struct merge - the batches that wait; the user sets the first
+ * @common: for the clock
+ * @lanes: each CPU's, by number
+ * @heap: the lanes that have one, that which is due first on top
+ * @nr_scheduled: their number
+ * @has_news: some other lane may have one now
+ * @sources: those of the batch that began last
+ */
+struct merge {
+	struct log_common *common;
+	struct map lanes;
+	struct lane **heap;
+	size_t nr_scheduled;
+	bool has_news;
+	u32 sources;
+};
+
+/* @read_ahead is to queue the CPU's next batch, or get nearer to it; or else return false. */
+void merge_add_cursor(struct merge *merge, struct log_cpu *cpu, bool (*read_ahead)(void *source),
+		      void *source);
+/* Keeps a copy. */
+void merge_queue(struct merge *merge, struct log_cpu *cpu, const struct batch *batch);
+/* @until is by the trace's clock. */
+void merge_until(struct merge *merge, u64 until);
+/* Hands on the slices that no entry has ended. */
+void merge_end(struct merge *merge);
+
+#endif

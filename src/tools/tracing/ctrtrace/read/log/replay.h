@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The full way through a batch: entry by entry, to every hook of the listeners. */
+#ifndef CTRTRACE_READ_LOG_REPLAY_H
+#define CTRTRACE_READ_LOG_REPLAY_H
+
+#include "read/log/context.h"
+
+/**
+ * struct replay - how far one CPU has got; the user sets the first three
+ * @context: the CPU
+ * @item: its next description or entry
+ * @end: where the batch ends
+ * @own: the task's own spans since the last slice ended
+ * @irqs: those of interrupts
+ */
+struct replay {
+	struct context *context;
+	const u32 *item;
+	const u32 *end;
+	struct counts own;
+	struct counts irqs;
+};
+
+/* Tells the listeners what is running, where they cannot know it from the last entry. */
+void replay_resume(struct replay *replay);
+/* Hands on the part of a slice that came before a gap. */
+void replay_suspend(struct replay *replay);
+/* Gives the time of the next entry by the log's clock, or false at the batch's end. */
+bool replay_peek(const struct replay *replay, u64 *time);
+/* Hands on the next entry, after its descriptions; or only the last descriptions. */
+void replay_step(struct replay *replay);
+
+#endif
