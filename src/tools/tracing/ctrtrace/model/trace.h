@@ -102,6 +102,7 @@ struct cpu {
  * @logged: the log is read, in place of slices and of the scheduler's events
  * @details: what the trace tells of, at least at times; a mask of enum detail
  * @details_lacked: what the log does not, at least at times
+ * @marker_copies: how often the log hears a write to trace_marker, or 0 if unknown
  * @nr_unread_batches: records of the log that were passed over, as in text
  * @unreadable: some events of ours made no sense
  * @in_ticks: the clock's unit is unknown
@@ -135,6 +136,7 @@ struct trace {
 	bool logged;
 	u32 details;
 	u32 details_lacked;
+	int marker_copies;
 	u64 nr_unread_batches;
 	bool unreadable;
 	bool in_ticks;

@@ -113,6 +113,9 @@ void context_describe(struct context *context, const u32 *item)
 
 static bool ends_slice(struct context *context, const u32 *item)
 {
+	if (item_type(item) == ITEM_MARKER && item_kind(item) == MARKER_FTRACE)
+		return !copies_match(&context->common->copies, &context->marker,
+				     item_text(item, context->width));
 	return item_type(item) == ITEM_SWITCH || item_type(item) == ITEM_CHECKPOINT ||
 	       item_type(item) == ITEM_MARKER;
 }
@@ -156,6 +159,7 @@ void context_switch(struct context *context, const u32 *item)
 	context->softirq = next->softirq;
 	next->softirq = NULL;
 	context->depth = 0;
+	context->marker.nr_heard = 0;
 }
 
 static int number_of(const struct irq *irq)
@@ -178,6 +182,7 @@ static bool take_irqs(struct context *context, const struct batch_record *head, 
 	}
 
 	context->entered = false;
+	context->marker.nr_heard = 0;
 	context->softirq = softirq < 0 ? NULL : find_irq(context, true, softirq);
 	context->depth = 0;
 	if (irq >= 0)

@@ -9,6 +9,7 @@
 #include "model/trace.h"
 #include "read/log/batch.h"
 #include "read/log/clock.h"
+#include "read/log/copies.h"
 
 #define MAX_NESTING	8
 
@@ -21,6 +22,7 @@
  * @nr_parked: the threads that were switched out in a softirq
  * @first_written: when the earliest batch was written, by the log's clock
  * @was_flushed: some batch came from a flush
+ * @copies: tells a marker from its copy
  * @epoch: grows at each edge of a gap, in which a thread may have left its call
  */
 struct log_common {
@@ -31,6 +33,7 @@ struct log_common {
 	u32 nr_parked;
 	u64 first_written;
 	bool was_flushed;
+	struct copies copies;
 	u64 epoch;
 };
 
@@ -84,6 +87,7 @@ struct batch_task {
  * @depth: their number
  * @irqs: by number and kind, the latest struct irq of each
  * @entered: the last entry was into an interrupt or a call
+ * @marker: the last write to trace_marker
  */
 struct context {
 	struct log_common *common;
@@ -106,6 +110,7 @@ struct context {
 	int depth;
 	struct map irqs;
 	bool entered;
+	struct last_marker marker;
 };
 
 static inline const struct irq *context_irq(const struct context *context)

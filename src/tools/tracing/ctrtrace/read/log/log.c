@@ -50,6 +50,7 @@ struct log *log_open(struct trace *trace)
 
 	log->common.trace = trace;
 	log->common.first_written = END_OF_TIME;
+	log->common.copies.trace = trace;
 	log->merge = (struct merge){ .common = &log->common, .sources = DETAIL_MARKER };
 	log->records_end = &log->records;
 	trace->logged = true;
@@ -59,6 +60,8 @@ struct log *log_open(struct trace *trace)
 void log_set_file(struct log *log, struct dat_head *head, const struct dat_buffer *buffer)
 {
 	log->swapped = head->file.big_endian != tep_is_bigendian();
+	log->common.copies.head = head;
+	log->common.copies.buffer = buffer;
 }
 
 static struct log_cpu *get_cpu(struct log *log, int number)

@@ -183,7 +183,9 @@ static void replay_span(struct replay *replay, const u32 *item)
 		notify_irq(replay, context_exit_irq(context, item), false, time);
 		break;
 	case ITEM_MARKER:
-		replay_marker(replay, item, time);
+		/* A copy ends none. */
+		if (ends_slice)
+			replay_marker(replay, item, time);
 		break;
 	case ITEM_SYS_ENTER:
 	case ITEM_SYS_EXIT:

@@ -129,6 +129,8 @@ static inline __inlined const u32 *add_switches(struct context *context, const u
 		current = &tasks[item_next_task(item)];
 		item += span_words(width);
 	}
+	if (current != context->current || ns)
+		context->marker.nr_heard = 0;
 	context->current = current;
 	context->time += ns;
 	return item;
