@@ -36,6 +36,32 @@ static bool is_control(u32 code)
 	       (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
+/* A static build on a device has no locale to ask, so it goes by Unicode's main blocks. */
+static int width_by_block(u32 code)
+{
+	static const struct {
+		u32 first;
+		u32 last;
+		int width;
+	} blocks[] = {
+		{ 0x0300, 0x036f, 0 },		/* combining accents */
+		{ 0x1100, 0x115f, 2 },		/* Hangul's initials */
+		{ 0x200b, 0x200f, 0 },		/* joiners */
+		{ 0x2e80, 0xa4cf, 2 },		/* CJK, kana and Yi */
+		{ 0xac00, 0xd7a3, 2 },		/* Hangul */
+		{ 0xf900, 0xfaff, 2 },		/* more CJK */
+		{ 0xfe00, 0xfe0f, 0 },		/* variation selectors */
+		{ 0xff01, 0xff60, 2 },		/* full-width forms */
+		{ 0x1f300, 0x1faff, 2 },	/* emoji */
+		{ 0x20000, 0x3fffd, 2 },	/* more CJK */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(blocks); i++)
+		if (code >= blocks[i].first && code <= blocks[i].last)
+			return blocks[i].width;
+	return 1;
+}
+
 /* The output is UTF-8 whatever the user's locale, so that has no say. */
 static int width_of(u32 code)
 {
@@ -48,7 +74,7 @@ static int width_of(u32 code)
 		uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
 	loaded = true;
 	width = wcwidth(code);
-	return width < 0 ? 1 : width;
+	return width < 0 ? width_by_block(code) : width;
 }
 
 static size_t put_visible(FILE *out, struct text text, bool double_quotes)
