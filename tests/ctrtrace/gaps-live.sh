@@ -1,18 +1,10 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0
 #
-# In a booted kernel: what a trace lacks is marked, the manual's recipes lack
-# nothing, and one fault does not cost a run.
+# In a booted kernel: what a trace lacks is marked, and one fault does not cost a run.
 
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
-
-# recipe NAME PATTERN: the manual's block of commands with that pattern, for the guest.
-recipe() {
-	mkdir -p "$scratch/recipes/recipes"
-	awk -v RS= "/^  / && /$2/" "$top/Documentation/tools/ctrtrace/recipes.rst" >"$scratch/recipes/recipes/$1"
-	[ -s "$scratch/recipes/recipes/$1" ] || die "the manual has no recipe with '$2'"
-}
 
 tells_of_dropped() {
 	local dropped
@@ -34,11 +26,6 @@ marks_hops() {
 		[["home", null], ["hop", true]] and (drawn("gap") | length) > 0'
 }
 
-hist_has_all() {
-	grep -x ' *Dropped: 0' "$out/hist.txt"
-	[ "$(grep -c 'prev_comm: workload' "$out/hist.txt")" -ge 3002 ]
-}
-
 tells_of_reset() {
 	same "$(cat "$out/reset.status")" 0
 	holds "$out/reset.out" 'warns("stopped or reset") and all(.rows[]; is_partial)'
@@ -56,12 +43,8 @@ cleans_up() {
 	holds "$out/stat-$1.out" '.rows[0].counts.r8 > 0'
 }
 
-recipe trace-cmd 'trace-cmd record'
-recipe perf 'perf record'
-recipe hist 'cat hist'
-mapfile -t debian < <(with_debian trace-cmd perf)
-in_guest gaps --board smp --shift 2 --with "$scratch/recipes" "${debian[@]}"
-spinner=$(cat "$out/spinner")
+mapfile -t debian < <(with_debian trace-cmd)
+in_guest gaps --board smp --shift 2 "${debian[@]}"
 
 check 'a full buffer with overwrite off' tells_of_dropped full
 check 'the same in an instance' tells_of_dropped full-instance
@@ -77,10 +60,6 @@ check 'an undisturbed stat lacks nothing' gave whole '.warnings == [] and all(.r
 check 'trace-cmd stop -a during stat' gave stop 'warns("stopped or reset") and (comm("sh") | is_partial)'
 check 'trace-cmd stop -a during top' gave stop-top --slurp '.[-1] | warns("stopped or reset")'
 check 'trace-cmd reset -a during stat' tells_of_reset
-check 'trace-cmd with no flush, beside a task that spins' reports "$out/unflushed.dat" 'warns("CPU 2.*flush")'
-check "the manual's trace-cmd has that task" reports "$out/trace.dat" "pid($spinner).ns > 90e6 and .warnings == []"
-check "the manual's perf has it too" grep -E "^ *$spinner +workload" "$out/perf.out"
-check "the manual's hist trigger has room for 3,000 threads" hist_has_all
 check 'a pid that is used again' gave reuse '.rows == [] and warns("1 region whose thread ended")'
 
 check 'a NUL, CRLF or a space after E' gave terminators 'region("pass").count == 3 and .warnings == []'

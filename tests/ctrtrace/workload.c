@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -70,10 +71,21 @@ static void run_frames(void)
 	}
 }
 
-/* Switches far faster than a small buffer can be emptied. */
+static long count_sleeps(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw;
+}
+
+/*
+ * Switches 2,000 times, far faster than a small buffer can be emptied. A sleep
+ * this short may be over before the task has left its CPU.
+ */
 static void run_storm(void)
 {
-	for (int i = 0; i < 2000; i++)
+	for (long end = count_sleeps() + 2000; count_sleeps() < end;)
 		usleep(200);
 }
 
