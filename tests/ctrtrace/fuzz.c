@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * libFuzzer's way into ctrtrace. The input goes through the readers into every
- * view, format and the timeline. This file stands in for alloc.c and error.c,
- * and wraps some library calls, so that a refusal ends only the run, and what a run
- * allocated is freed after it.
+ * view, format and the timeline; after "-e", it is a list of events. This file
+ * stands in for alloc.c and error.c, and wraps some library calls, so that a refusal
+ * ends only the run, and what a run allocated is freed after it.
  */
 #include <err.h>
 #include <iconv.h>
@@ -15,6 +15,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "capture/events/translate.h"
 #include "read/events/decode.h"
 #include "read/input.h"
 #include "view/timeline.h"
@@ -223,6 +224,18 @@ static void run(struct text data)
 	}
 }
 
+/* As the argument of -e, on a machine with two PMUs. */
+static void translate(struct text list)
+{
+	static struct named_event events[] = { { "l1d_cache_refill", 3 }, { "inst_retired", 8 }, {} };
+	static const struct pmus pmus = {
+		{ { "armv8_cortex_a53", events, 0x3 }, { "armv8_cortex_a57", events + 1, 0xf } }, 2
+	};
+	struct translation translation;
+
+	translate_events(text_dup(list), &pmus, &translation, &trace_create(NULL)->columns);
+}
+
 /* FORMATS names a file of events' formats, each ended by a NUL. */
 static int initialize(int *argc, char ***argv)
 {
@@ -244,8 +257,14 @@ static int initialize(int *argc, char ***argv)
 
 static int test_one_input(const u8 *data, size_t size)
 {
-	if (!setjmp(refused))
-		run((struct text){ (const char *)data, size });
+	struct text input = { (const char *)data, size };
+
+	if (!setjmp(refused)) {
+		if (text_begins(input, "-e"))
+			translate(text_after(input, 2));
+		else
+			run(input);
+	}
 
 	read_step = 0;
 	closefrom(input_fd + 1);

@@ -14,7 +14,8 @@ struct nearest {
 	int distance;
 };
 
-bool is_event_number(const char *event)
+/* Such as "r17" or "0x17". */
+static bool is_event_number(const char *event)
 {
 	size_t prefix = event[0] == 'r' ? 1 : !strncmp(event, "0x", 2) ? 2 : 0;
 	const char *digits = event + prefix;

@@ -9,8 +9,6 @@
 /* @kind is "generic", "cache" or "pmu". A generic event's @number is 0. */
 typedef void (*event_fn)(const char *name, const char *kind, u32 number, void *data);
 
-/* Whether @event is such as "r17" or "0x17". */
-bool is_event_number(const char *event);
 /* Gives the kernel's @word for @event, or returns false if @pmu cannot count it. */
 bool lookup_event(const struct pmu *pmu, const char *event, char word[SPELLING_SIZE]);
 /* Calls @fn for each event that @pmu is known to have. */
