@@ -147,6 +147,12 @@ damaged_page() {
 	reports "$made" 'all(.rows[]; is_partial) and .lost == 0'
 }
 
+# damaged_line SED_SCRIPT CPUS: it spoils a checkpoint, which no other slice shows to be missing.
+damaged_line() {
+	{ on 0 7 8 1 && on 1 5 5 2 && on 1 5 5 3 | sed "$1" && on 1 5 0 4; } |
+		from_stdin "[.rows[] | select(is_partial) | .cpu] | sort == $2" --by cpu
+}
+
 gpu_rows() {
 	{ echo 'CPU:0 [LOST 5 EVENTS]' && cat "$captures/v1/trace.txt"; } |
 		from_stdin 'comm("mali_jobs").partial | contains(["jobs", "busy_ns", "gp_cycles"])' --by gpu
@@ -195,6 +201,8 @@ check 'a loss marks the rows that take in its CPU' marks_rows_of_its_cpu
 check 'and the passes that may have run in it' marks_passes_in_it
 check 'and the rows of the GPU' gpu_rows
 check 'a damaged page is a loss' damaged_page
+check 'a damaged line is a gap on its CPU' damaged_line 's/CCNTR: 1/&x/' '[1]'
+check 'or on all, if it lost its start' damaged_line 's/.*100\.//' '[0, 1]'
 check 'a gap that shows after 9,000 passes' many_passes
 check 'a million gaps, in 16 MiB of memory' many_gaps
 check 'gaps that are joined still mark their passes' joined_gaps_mark_enough

@@ -188,7 +188,8 @@ markers_in_another_instance() {
 }
 
 cut_gzip() {
-	gzip <"$v1/trace.txt" | head -c 3000 | gives '(.rows | length) > 0 and warns("compressed data is cut short")'
+	gzip <"$v1/trace.txt" | head -c 3000 |
+		gives '(.rows | length) > 0 and all(.rows[]; is_partial) and warns("compressed data is cut short")'
 }
 
 damaged_gzip() {

@@ -354,15 +354,27 @@ static void settle_cpus(struct trace *trace)
 	}
 }
 
-void trace_stopped(struct trace *trace)
+void trace_lacks_rest(struct trace *trace, enum gap_cause cause)
 {
 	release_held(trace);
-	/* The stop may have cost the very first record. */
+	/* That may have cost the very first record. */
 	trace_cpu(trace, 0);
 	for (int i = 0; i < trace->nr_cpus; i++) {
-		missing_open(&trace->missing, i, trace->cpus[i].chain.latest, GAP_STOPPED);
+		missing_open(&trace->missing, i, trace->cpus[i].chain.latest, cause);
 		trace->cpus[i].chain.running = false;
 	}
+}
+
+void trace_stopped(struct trace *trace)
+{
+	trace_lacks_rest(trace, GAP_STOPPED);
+}
+
+void trace_lacks_record(struct trace *trace, int cpu, u64 time)
+{
+	u64 since = trace_cpu(trace, cpu)->chain.latest;
+
+	missing_add(&trace->missing, cpu, (struct gap){ since, time, GAP_DAMAGED });
 }
 
 /* A flush reaches every CPU that is online, so after one, silence is no loss. */

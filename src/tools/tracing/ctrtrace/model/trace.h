@@ -187,6 +187,10 @@ bool trace_needs_order(const struct trace *trace);
 void trace_flush(struct trace *trace);
 /* For a running trace that another program has stopped: each CPU lacks the rest. */
 void trace_stopped(struct trace *trace);
+/* Each CPU lacks all that comes after its latest record. */
+void trace_lacks_rest(struct trace *trace, enum gap_cause cause);
+/* A record that @cpu made by @time cannot be read. */
+void trace_lacks_record(struct trace *trace, int cpu, u64 time);
 void trace_end(struct trace *trace);
 
 #endif

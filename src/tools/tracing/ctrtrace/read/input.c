@@ -83,8 +83,10 @@ static void read_input(struct trace *trace, struct unpack *input)
 		read_binary(trace, input, head);
 	else
 		read_lines(trace, input->path, &lines, head);
-	if (input->cut)
+	if (input->cut) {
 		trace_warn(trace, "the compressed data is cut short, so totals are too low");
+		trace_lacks_rest(trace, GAP_DAMAGED);
+	}
 	if (input->trailing)
 		trace_warn(trace, "passed over what follows the compressed data");
 	lines_close(&lines);

@@ -40,9 +40,17 @@ struct reader {
 	u64 first_damaged;
 };
 
-static void note_damage(struct reader *reader)
+/* With no @prefix, the line may be of any CPU. */
+static void note_damage(struct reader *reader, const struct prefix *prefix)
 {
-	reader->trace->unreadable = true;
+	struct trace *trace = reader->trace;
+
+	if (prefix)
+		trace_lacks_record(trace, prefix->cpu, prefix->time);
+	for (int cpu = 0; !prefix && cpu < (trace->nr_cpus ?: 1); cpu++)
+		trace_lacks_record(trace, cpu, trace->last_time);
+
+	trace->unreadable = true;
 	if (!reader->nr_damaged++)
 		reader->first_damaged = reader->lines->number;
 }
@@ -163,7 +171,7 @@ static void read_unprefixed_line(struct reader *reader, struct text line)
 	if (!strncasecmp(p, "<!DOCTYPE html", 14) || !strncasecmp(p, "<html", 5))
 		reader->html = true;
 	else if (strstr(p, "sched_switch_with_ctrs:") && strstr(p, "_pid="))
-		note_damage(reader);
+		note_damage(reader, NULL);
 	else if (take(&p, "cpus="))
 		read_nr_cpus(reader, p);
 	else if (strstr(p, "entries-written: 0/0"))
@@ -245,7 +253,7 @@ static void read_line(struct reader *reader, struct text line)
 	} else if (parsed == PARSED) {
 		put_record(reader, &prefix, &record);
 	} else if (parsed == DAMAGED) {
-		note_damage(reader);
+		note_damage(reader, &prefix);
 	} else if (has_prefix && reader->lacks_names && parse_switch_names(prefix.event, &record)) {
 		trace_put(reader->trace, &record);
 	} else if (has_prefix) {
