@@ -24,6 +24,7 @@ static const struct known_option {
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
 	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
 	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
+	{ 'I', "no-irqs", NULL, "leave out what was counted in interrupts" },
 	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
 	{ 'S', "sort", "COLUMN", "order the rows by this column" },
 	{ 'F', "format", "FORMAT", "table, csv or json" },
@@ -98,7 +99,7 @@ static void parse_by(struct view_options *view, const char *text)
 	if (text_is(split, "task") && view->by->source == SOURCE_MARKERS)
 		view->split = SPLIT_TASK;
 	if (split.len && (!view->split || !view->by->splits))
-		die_of_usage("--by %s: only task, process and comm take ,cpu or ,cluster; region takes those or ,task",
+		die_of_usage("--by %s: all but cpu and gpu take ,cpu or ,cluster; region also takes ,task",
 			     text);
 }
 
@@ -147,6 +148,9 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'O':
 		options->view.folds = true;
+		break;
+	case 'I':
+		options->view.without_irqs = true;
 		break;
 	case 'L':
 		clusters_parse(&options->view.clusters, argument);
@@ -209,6 +213,9 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 			refuse_option(command, argv[optind - 1]);
 		set_option(options, letter, optarg);
 	}
+	if (options->view.without_irqs &&
+	    (options->view.by->details == DETAIL_IRQ || options->view.by->source == SOURCE_GPU))
+		die_of_usage("--no-irqs does not go with --by %s", options->view.by->name);
 	options->arguments = argv + optind;
 	options->nr_arguments = argc - optind;
 }

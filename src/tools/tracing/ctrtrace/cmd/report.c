@@ -16,6 +16,24 @@ static void check_source(const struct trace *trace, enum source source)
 		die_of_no_events(trace, "events of lima or panfrost", "mali");
 }
 
+static void check_details(struct trace *trace, const struct view_options *view)
+{
+	u32 needed = view_details(view);
+	const char *source = needed & DETAIL_SYSCALL &
+			     (~trace->details | trace->details_lacked) ? "syscall" : "irq";
+
+	if (needed && !trace->logged)
+		die("%s%s needs the entries of pmu_trace:log, which only a trace.dat has. As root:\n"
+		    "ctrtrace record -- COMMAND\nor: trace-cmd record -e pmu_trace COMMAND",
+		    view->by->details ? "--by " : "--no-irqs", view->by->details ? view->by->name : "");
+	if (trace->details && (needed & ~trace->details))
+		die("the log was recorded without the source '%s'.\n"
+		    "Add that to perf_trace_counters/log_sources, or to --sources of ctrtrace record",
+		    source);
+	if (needed & trace->details_lacked)
+		trace_warn(trace, "the log's source '%s' was off for a part of the trace", source);
+}
+
 static int run_report(struct options *options)
 {
 	const char *path = only_file(options);
@@ -29,6 +47,7 @@ static int run_report(struct options *options)
 			     "--cluster little=0-3 --cluster big=4-7");
 
 	read_trace(trace, path);
+	check_details(trace, &options->view);
 	check_source(trace, options->view.by->source);
 	options->view.by->tabulate(view, &table);
 	if (options->view.sort && !table_find(&table, options->view.sort))
@@ -46,6 +65,6 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
 	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
-	.takes = "BOLSFC",
+	.takes = "BOILSFC",
 	.run = run_report,
 };

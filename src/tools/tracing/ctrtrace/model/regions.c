@@ -95,7 +95,8 @@ static void on_slice(struct listener *listener, const struct slice *slice)
 	if (!stack || !stack->depth)
 		return;
 	open = region_at(stack, stack->depth - 1);
-	counts_add(&get_part(open, part_of(regions, slice->cpu))->own, &slice->counts);
+	counts_add(&get_part(open, part_of(regions, slice->cpu))->own,
+		   regions->without_irqs && slice->own ? slice->own : &slice->counts);
 	if (!slice->checkpoint || slice->cpu != open->cpu)
 		open->cpu = ANY_CPU;
 }

@@ -45,6 +45,7 @@ struct region {
  * @instant: called for each other marker, if the user sets it
  * @part_of: says which part a CPU is in, if the user sets it
  * @folds: the user wants names without a number at their end
+ * @without_irqs: the user wants counts without those of interrupts
  * @takes_async: and asynchronous sections as regions, which have no counts
  * @prompt: the user wants no region late, unless gaps are foreseen
  * @listener: how it gets markers and slices
@@ -67,6 +68,7 @@ struct regions {
 	void (*instant)(struct regions *regions, const struct marker *marker);
 	int (*part_of)(struct regions *regions, int cpu);
 	bool folds;
+	bool without_irqs;
 	bool takes_async;
 	bool prompt;
 	struct listener listener;

@@ -294,6 +294,7 @@ static void *start(struct trace *trace, const struct view_options *options)
 	if (options->split == SPLIT_CPU || options->split == SPLIT_CLUSTER)
 		view->regions.part_of = part_of;
 	view->regions.folds = options->folds;
+	view->regions.without_irqs = options->without_irqs;
 	view->regions.takes_async = true;
 	view->regions.closed = add_region;
 	regions_start(&view->regions, trace);

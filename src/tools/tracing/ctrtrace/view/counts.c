@@ -58,12 +58,8 @@ void table_add_counts(struct table *table, const struct columns *columns, int fi
 	}
 }
 
-void table_add_slices(struct table *table, const struct columns *columns)
+void table_add_costs(struct table *table, const struct columns *columns)
 {
-	table_add_field(table, (struct field){
-		.key = "slices", .get = get_sum, .index = offsetof(struct counts, slices),
-		.flags = FIELD_MINOR,
-	});
 	table_add_field(table, (struct field){
 		.key = "ns", .title = "time", .flags = FIELD_TIME | FIELD_MINOR,
 		.get = get_count, .columns = columns, .index = COLUMN_NS,
@@ -82,6 +78,15 @@ void table_add_slices(struct table *table, const struct columns *columns)
 		});
 	}
 	table->default_sort = "cycles";
+}
+
+void table_add_slices(struct table *table, const struct columns *columns)
+{
+	table_add_field(table, (struct field){
+		.key = "slices", .get = get_sum, .index = offsetof(struct counts, slices),
+		.flags = FIELD_MINOR,
+	});
+	table_add_costs(table, columns);
 }
 
 static struct cell get_share(const struct field *field, const void *row)

@@ -11,6 +11,8 @@ struct cell count_cell(const struct field *field, const struct counts *counts);
 void table_add_counts(struct table *table, const struct columns *columns, int first);
 /* Adds each row's time on a CPU, as a share of the table's interval. */
 void table_add_share(struct table *table, const struct columns *columns);
+/* Adds the time, the counts and their ratios; the second has the number of slices first. */
+void table_add_costs(struct table *table, const struct columns *columns);
 void table_add_slices(struct table *table, const struct columns *columns);
 /* Like get_member(), but marked if the row lacks slices. */
 struct cell get_sum(const struct field *field, const void *row);

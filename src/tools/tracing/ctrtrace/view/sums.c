@@ -3,10 +3,12 @@
 #include <stdint.h>
 
 #include "base/alloc.h"
+#include "model/calls.h"
 #include "view/counts.h"
 #include "view/sums.h"
 
-enum grouping { BY_TASK, BY_PROCESS, BY_COMM, BY_CPU };
+/* Those after BY_CPU need the log. */
+enum grouping { BY_TASK, BY_PROCESS, BY_COMM, BY_CPU, BY_CGROUP, BY_IRQ, BY_SYSCALL };
 
 struct sum {
 	struct counts counts;
@@ -15,14 +17,21 @@ struct sum {
 	int tgid;
 	int part;		/* a CPU or a cluster */
 	const char *cluster;
+	const struct text *name;	/* of a cgroup, an interrupt or a call */
+	const struct irq *irq;
+	u64 entered;
 };
 
 struct sums {
 	struct listener listener;
 	struct trace *trace;
+	const struct view *view;
 	enum grouping by;
 	enum split split;
 	const struct clusters *clusters;
+	bool without_irqs;
+	u32 details;
+	struct map calls;
 	struct map sums;
 	struct map processes;
 };
@@ -66,12 +75,70 @@ static void add_slice(struct listener *listener, const struct slice *slice)
 	counts_add(&sum->counts, &slice->counts);
 }
 
+static struct sum *named_sum(struct sums *sums, u64 key, const struct text *name,
+			     const struct cpu_span *span)
+{
+	int part = part_of(sums, span->cpu);
+	struct sum *sum = map_get(&sums->sums, key, part, sizeof(*sum));
+
+	sum->task = span->task;
+	sum->name = name;
+	sum->part = part;
+	sum->irq = span->irq;
+	sum->entered += span->entered;
+	return sum;
+}
+
+/* Calls of one name share a row, whichever kind of task made them. */
+static const struct text *name_call(struct sums *sums, u32 call)
+{
+	const struct text **name = map_get(&sums->calls, call, 0, sizeof(*name));
+	char unnamed[32] = "unknown";
+
+	if (*name)
+		return *name;
+	if (call != CALL_UNKNOWN)
+		snprintf(unnamed, sizeof(unnamed), "%ssyscall %u", call & CALL_ARM32 ? "32-bit " : "",
+			 call & ~CALL_ARM32);
+	*name = map_intern(&sums->trace->names, text_of(call_name(call) ?: unnamed));
+	return *name;
+}
+
+static struct sum *sum_of_call(struct sums *sums, const struct cpu_span *span)
+{
+	const struct text *name;
+
+	if (span->irq || span->call == CALL_NONE || (span->call == CALL_UNKNOWN && !span->entered))
+		return NULL;
+	name = name_call(sums, span->call);
+	return named_sum(sums, (uintptr_t)name, name, span);
+}
+
+/* Returns NULL if the span is in no row. */
+static struct sum *sum_of_span(struct sums *sums, const struct cpu_span *span)
+{
+	switch (sums->by) {
+	case BY_CGROUP:
+		return named_sum(sums, span->task->pid ? (uintptr_t)span->cgroup + 1 : 0,
+				 span->cgroup, span);
+	case BY_IRQ:
+		return span->irq ? named_sum(sums, (uintptr_t)span->irq, span->irq->name, span) : NULL;
+	case BY_SYSCALL:
+		return sum_of_call(sums, span);
+	default:
+		return sum_of(sums, span->task, span->comm, span->cpu);
+	}
+}
+
 static void add_span(struct listener *listener, const struct cpu_span *span)
 {
 	struct sums *sums = container_of(listener, struct sums, listener);
-	struct sum *sum = sum_of(sums, span->task, span->comm, span->cpu);
+	struct sum *sum = sum_of_span(sums, span);
 
-	counts_add(&sum->counts, &span->counts);
+	if (sum && span->irq && sums->without_irqs)
+		sum->counts.slices += span->counts.slices;
+	else if (sum)
+		counts_add(&sum->counts, &span->counts);
 }
 
 /* Returns whether the task @pid has a row that takes in @cpu. Idle's is never meant. */
@@ -120,7 +187,8 @@ static void mark_gaps(struct sums *sums)
 		struct sum *sum = sums->sums.entries[i].value;
 
 		if ((map_find(&all_rows, sum->part, 0) && !ended_before_gaps(sums, sum)) ||
-		    (sum->task->pid && map_find(&busy_rows, sum->part, 0)))
+		    (sum->task->pid && map_find(&busy_rows, sum->part, 0)) ||
+		    (sums->details & sums->trace->details_lacked))
 			sum->counts.lacking = true;
 	}
 	map_clear(&all_rows);
@@ -170,6 +238,23 @@ static struct cell get_comm(const struct field *field, const void *row)
 	return text_cell(*((const struct sum *)row)->comm);
 }
 
+static struct cell get_name(const struct field *field, const void *row)
+{
+	const struct text *name = ((const struct sum *)row)->name;
+
+	return name ? text_cell(*name) : (struct cell){};
+}
+
+static struct cell get_irq_kind(const struct field *field, const void *row)
+{
+	return text_cell(text_of(((const struct sum *)row)->irq->soft ? "soft" : "hard"));
+}
+
+static struct cell get_irq_number(const struct field *field, const void *row)
+{
+	return number_cell(((const struct sum *)row)->irq->number);
+}
+
 static struct cell get_cpu(const struct field *field, const void *row)
 {
 	return number_cell(((const struct sum *)row)->part);
@@ -195,12 +280,31 @@ static void add_keys(const struct sums *sums, struct table *table)
 	}
 	if (sums->by == BY_PROCESS)
 		add_key(table, "tgid", get_process, 0);
-	if (sums->by != BY_CPU)
+	if (sums->by < BY_CPU)
 		add_key(table, "comm", get_comm, 0);
+	if (sums->by > BY_CPU)
+		add_key(table, sums->view->name, get_name, 0);
+	if (sums->by == BY_IRQ) {
+		add_key(table, "kind", get_irq_kind, 0);
+		add_key(table, "number", get_irq_number, 0);
+	}
 	if (sums->split == SPLIT_CPU)
 		add_key(table, "cpu", get_cpu, 0);
 	if (sums->split == SPLIT_CLUSTER)
 		add_key(table, "cluster", get_cluster, 0);
+}
+
+/* An interrupt or a call is not made of slices, but is entered some number of times. */
+static void add_values(const struct sums *sums, struct table *table)
+{
+	if (sums->by != BY_IRQ && sums->by != BY_SYSCALL) {
+		table_add_slices(table, &sums->trace->columns);
+		return;
+	}
+	table_add_field(table, (struct field){
+		.key = "count", .get = get_sum, .index = offsetof(struct sum, entered),
+	});
+	table_add_costs(table, &sums->trace->columns);
 }
 
 static void tabulate(void *state, struct table *table)
@@ -213,7 +317,7 @@ static void tabulate(void *state, struct table *table)
 	if (sums->by == BY_PROCESS)
 		gather_processes(sums);
 	add_keys(sums, table);
-	table_add_slices(table, &sums->trace->columns);
+	add_values(sums, table);
 	if (sums->by == BY_CPU)
 		table->default_sort = "cpu";
 
@@ -231,7 +335,13 @@ static void *start(struct trace *trace, const struct view_options *options)
 	struct sums *sums = zalloc(sizeof(*sums));
 	enum grouping by = options->by->variant;
 
-	sums->listener = (struct listener){ .adds_up = true, .span = add_span, .slice = add_slice };
+	/* A call may go on on another CPU, so only the order of time tells what is in it. */
+	sums->listener.adds_up = by != BY_SYSCALL;
+	sums->listener.span = add_span;
+	sums->listener.slice = by <= BY_CPU ? add_slice : NULL;
+	sums->view = options->by;
+	sums->without_irqs = options->without_irqs;
+	sums->details = view_details(options);
 	sums->trace = trace;
 	sums->by = by;
 	sums->split = by == BY_CPU ? SPLIT_CPU : options->split;
@@ -244,6 +354,7 @@ static void free_sums(void *state)
 {
 	struct sums *sums = state;
 
+	map_clear(&sums->calls);
 	map_clear(&sums->sums);
 	map_clear(&sums->processes);
 	release(sums);
@@ -267,4 +378,19 @@ const struct view comm_view = {
 const struct view cpu_view = {
 	.name = "cpu", .variant = BY_CPU, .source = SOURCE_SLICES,
 	.start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view cgroup_view = {
+	.name = "cgroup", .variant = BY_CGROUP, .source = SOURCE_SLICES, .splits = true,
+	.details = DETAIL_SWITCH, .start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view irq_view = {
+	.name = "irq", .variant = BY_IRQ, .source = SOURCE_SLICES, .splits = true,
+	.details = DETAIL_IRQ, .start = start, .tabulate = tabulate, .free = free_sums,
+};
+
+const struct view syscall_view = {
+	.name = "syscall", .variant = BY_SYSCALL, .source = SOURCE_SLICES, .splits = true,
+	.details = DETAIL_SYSCALL, .start = start, .tabulate = tabulate, .free = free_sums,
 };

@@ -9,5 +9,8 @@ extern const struct view task_view;
 extern const struct view process_view;
 extern const struct view comm_view;
 extern const struct view cpu_view;
+extern const struct view cgroup_view;
+extern const struct view irq_view;
+extern const struct view syscall_view;
 
 #endif

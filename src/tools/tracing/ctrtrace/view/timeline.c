@@ -21,6 +21,8 @@ struct cpu_track {
 	u64 drawn_until;
 	char ipc_name[24];
 	bool ipc_raised;
+	struct cpu_span irq;		/* what one interrupt has run without a break */
+	bool has_irq_track;
 };
 
 struct thread_track {
@@ -144,6 +146,45 @@ static void on_slice(struct listener *listener, const struct slice *slice)
 		draw_pending(timeline, cpu);
 }
 
+static void draw_irq(struct timeline *timeline, struct cpu_track *cpu)
+{
+	const struct cpu_span *run = &cpu->irq;
+	u64 ns = run->counts.value[COLUMN_NS] < run->end ? run->counts.value[COLUMN_NS] : run->end;
+	struct span span = {
+		.track = { TRACK_CPU, 0, 2 * MAX_CPUS + run->cpu }, .name = *run->irq->name,
+		.category = run->irq->soft ? "softirq" : "irq", .begin = run->end - ns, .ns = ns,
+	};
+	char name[32];
+
+	if (!cpu->has_irq_track) {
+		snprintf(name, sizeof(name), "CPU %d interrupts", run->cpu);
+		timeline->sink->name_track(timeline->sink, span.track, text_of(name));
+	}
+	cpu->has_irq_track = true;
+	draw_with_counts(timeline, span, run->task, &run->counts);
+	cpu->irq = (struct cpu_span){};
+}
+
+/* A checkpoint cuts the interrupt that makes it into two spans. */
+static void on_span(struct listener *listener, const struct cpu_span *span)
+{
+	struct timeline *timeline = container_of(listener, struct timeline, listener);
+	struct cpu_track *cpu = get_cpu(timeline, span->cpu);
+	struct cpu_span *run = &cpu->irq;
+
+	if (run->irq && (run->irq != span->irq || span->entered ||
+			 run->end + span->counts.value[COLUMN_NS] != span->end))
+		draw_irq(timeline, cpu);
+	if (!span->irq)
+		return;
+
+	run->task = span->task;
+	run->cpu = span->cpu;
+	run->end = span->end;
+	run->irq = span->irq;
+	counts_add(&run->counts, &span->counts);
+}
+
 static void on_region(struct regions *regions, const struct region *region)
 {
 	struct timeline *timeline = container_of(regions, struct timeline, regions);
@@ -205,6 +246,8 @@ static void on_end(struct listener *listener)
 
 		if (cpu->pending.task)
 			draw_pending(timeline, cpu);
+		if (cpu->irq.irq)
+			draw_irq(timeline, cpu);
 		if (cpu->ipc_raised)
 			draw_ipc(timeline, cpu, cpu->drawn_until, 0);
 	}
@@ -223,7 +266,9 @@ void timeline_start(struct trace *trace, struct sink *sink)
 	timeline->regions = (struct regions){
 		.closed = on_region, .instant = on_instant, .prompt = !trace->live,
 	};
-	timeline->listener = (struct listener){ .slice = on_slice, .loss = on_loss, .end = on_end };
+	timeline->listener = (struct listener){
+		.span = on_span, .slice = on_slice, .loss = on_loss, .end = on_end,
+	};
 
 	sink->name_group(sink, (struct track){ .kind = TRACK_CPU }, text_of("CPUs"));
 	regions_start(&timeline->regions, trace);

@@ -14,7 +14,7 @@ enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 /* The second part of --by, which gives each row of a view once for each. */
 enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CLUSTER, SPLIT_TASK };
 
-/* What the user chose with --by, --cluster, --sort, --format and --fold-numbers. */
+/* What the user chose with --by, --cluster, --sort, --format, --fold-numbers and --no-irqs. */
 struct view_options {
 	const struct view *by;
 	enum split split;
@@ -22,6 +22,7 @@ struct view_options {
 	const char *sort;
 	enum format format;
 	bool folds;
+	bool without_irqs;
 };
 
 /**
@@ -29,6 +30,7 @@ struct view_options {
  * @name: the answer
  * @variant: tells apart the views that share their functions
  * @source: what a trace must have for it
+ * @details: if it needs the log, which of its sources; a mask of enum detail
  * @splits: it can keep CPUs or clusters apart
  * @start: begins to listen to the trace; returns the state for the others
  * @tabulate: gives its result, once
@@ -39,11 +41,17 @@ struct view {
 	const char *name;
 	int variant;
 	enum source source;
+	u32 details;
 	bool splits;
 	void *(*start)(struct trace *trace, const struct view_options *options);
 	void (*tabulate)(void *state, struct table *table);
 	void (*free)(void *state);
 };
+
+static inline u32 view_details(const struct view_options *options)
+{
+	return options->by->details | (options->without_irqs ? DETAIL_IRQ : 0);
+}
 
 void view_print(FILE *out, const struct table *table, const struct trace *trace,
 		enum format format);

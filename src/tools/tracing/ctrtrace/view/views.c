@@ -10,6 +10,9 @@ static const struct view * const views[] = {
 	&process_view,
 	&comm_view,
 	&cpu_view,
+	&cgroup_view,
+	&irq_view,
+	&syscall_view,
 	&region_view,
 	&gpu_view,
 };

@@ -11,7 +11,8 @@ enum track_kind { TRACK_CPU, TRACK_THREAD, TRACK_GPU };
  * struct track - one line of a timeline, and the group that it is shown in
  * @kind: what it shows
  * @group: 0 for the CPUs; a thread's process; or a GPU's number, from 0
- * @id: the CPU, or MAX_CPUS more for its gaps; the thread; or the GPU's channel
+ * @id: the CPU, plus MAX_CPUS for its gaps or twice that for its interrupts;
+ *	the thread; or the GPU's channel
  */
 struct track {
 	enum track_kind kind;

@@ -82,7 +82,9 @@ static inline u32 item_next_task(const u32 *item)
 
 static inline u32 item_call(const u32 *item)
 {
-	return *item >> 16 & ~CALL_IOWAIT;
+	u32 number = *item >> 16 & CALL_NONE;
+
+	return number >= CALL_UNKNOWN ? number : *item >> 16 & ~CALL_IOWAIT;
 }
 
 static inline bool item_ends_task(const u32 *item)

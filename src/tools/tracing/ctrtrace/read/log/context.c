@@ -210,7 +210,7 @@ const u32 *context_begin(struct context *context, const struct batch *batch, boo
 	*follows = take_irqs(context, &batch->head, *follows);
 	context->details = batch->head.sources;
 	context->common->trace->details |= context->details | DETAIL_SWITCH;
-	context->common->trace->details_lacked |= ~context->details;
+	context->common->trace->details_lacked |= ~(context->details | DETAIL_SWITCH);
 	return item;
 }
 
