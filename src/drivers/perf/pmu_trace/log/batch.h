@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A batch's words, and the descriptions that let it be read alone. Nothing here
+ * checks for room: the caller has made sure of the *_WORDS that a call can take.
+ */
+#ifndef _PMU_LOG_BATCH_H
+#define _PMU_LOG_BATCH_H
+
+#include <linux/cgroup.h>
+#include <linux/interrupt.h>
+#include <linux/perf/pmu_trace.h>
+#include <linux/sizes.h>
+#include <linux/unaligned.h>
+
+#include "../list.h"
+#include "format.h"
+
+#define WORDS(bytes)		DIV_ROUND_UP(bytes, sizeof(u32))
+
+/* A record must fit one page of the ring buffer, and perf's limit, with its headers. */
+#define MAX_RECORD_SIZE		(PERF_MAX_TRACE_SIZE < SZ_4K ? PERF_MAX_TRACE_SIZE : SZ_4K)
+#define BATCH_WORDS		WORDS(MAX_RECORD_SIZE - 128)
+
+#define MAX_HANDLER_NAME	64
+#define COLUMNS_WORDS		(3 + WORDS(sizeof_field(struct pmu_trace_list, names)))
+#define HANDLER_WORDS		(3 + WORDS(MAX_HANDLER_NAME))
+#define RENAME_WORDS		WORDS(sizeof(struct log_task))
+#define TASK_WORDS		(RENAME_WORDS + 3 + WORDS(LOG_MAX_TEXT))
+
+/* More than the tasks that a batch can describe, so that a search always ends. */
+#define TASK_SLOTS		128
+#define NAME_SLOTS		16
+
+/**
+ * struct log_batch - the words of one record
+ * @next:	the first that is free
+ * @width:	how many counts an entry has
+ * @nr_tasks:	how many tasks have a number
+ * @described:	hash tables of what needs no further description. For a task, the
+ *		index of its latest one. The others may forget, at the cost of a repeat.
+ * @words:	descriptions and entries
+ */
+struct log_batch {
+	u32 *next;
+	unsigned int width;
+	unsigned int nr_tasks;
+	struct {
+		u16 task[TASK_SLOTS];
+		u64 cgroup[NAME_SLOTS];
+		const struct irqaction *handler[NAME_SLOTS];
+	} described;
+	u32 words[BATCH_WORDS];
+};
+
+void pmu_log_empty_batch(struct log_batch *batch);
+void pmu_log_describe_columns(struct log_batch *batch, u32 counted);
+struct log_task *pmu_log_describe_task(struct log_batch *batch, struct task_struct *task);
+struct log_task *pmu_log_describe_rename(struct log_batch *batch, const struct log_task *old,
+					 struct task_struct *task);
+
+static inline unsigned int batch_room(const struct log_batch *batch)
+{
+	return batch->words + BATCH_WORDS - batch->next;
+}
+
+static inline void batch_put(struct log_batch *batch, u32 word)
+{
+	*batch->next++ = word;
+}
+
+static inline void batch_put_u64(struct log_batch *batch, u64 value)
+{
+	batch_put(batch, lower_32_bits(value));
+	batch_put(batch, upper_32_bits(value));
+}
+
+static inline void batch_put_text(struct log_batch *batch, const char *text, size_t len)
+{
+	memcpy(batch->next, text, len);
+	batch->next += WORDS(len);
+}
+
+static __always_inline struct log_task *batch_task_at(struct log_batch *batch, unsigned int at)
+{
+	return (struct log_task *)&batch->words[at];
+}
+
+/* The slot that holds @pid, or else the free one that should. */
+static __always_inline u16 *batch_task_slot(struct log_batch *batch, pid_t pid)
+{
+	unsigned int hash = pid;
+	u16 *slot;
+
+	do {
+		slot = &batch->described.task[hash++ % TASK_SLOTS];
+	} while (unlikely(*slot && batch_task_at(batch, *slot)->pid != pid));
+
+	return slot;
+}
+
+/* memcmp() would cost more than all the rest of an entry. */
+static __always_inline bool has_same_name(const struct log_task *known, struct task_struct *task)
+{
+	const u64 *old = (const u64 *)known->comm, *new = (const u64 *)task->comm;
+
+	return get_unaligned(old) == get_unaligned(new) &&
+	       get_unaligned(old + 1) == get_unaligned(new + 1);
+}
+
+/* Returns NULL unless the batch describes @task as it is now. */
+static __always_inline struct log_task *batch_find_task(struct log_batch *batch,
+							struct task_struct *task)
+{
+	unsigned int at = *batch_task_slot(batch, task->pid);
+	struct log_task *known = batch_task_at(batch, at);
+
+	if (at && known->tgid == task->tgid && has_same_name(known, task))
+		return known;
+
+	return NULL;
+}
+
+#endif /* _PMU_LOG_BATCH_H */

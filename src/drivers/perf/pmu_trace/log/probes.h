@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The log's five sources: where each hooks into the kernel, and what it logs.
+ */
+#ifndef _PMU_LOG_PROBES_H
+#define _PMU_LOG_PROBES_H
+
+#include <linux/types.h>
+
+/* These take a mask of sources. The caller serializes them. */
+int pmu_log_attach(u32 sources);
+void pmu_log_detach(u32 sources);
+
+#endif /* _PMU_LOG_PROBES_H */

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Beginning and ending batches, and the entries that need more than a few stores.
+ */
+
+#include "writer.h"
+
+#define LONG_WORDS	(2 * SPAN_WORDS - 1)
+
+/* What a new batch begins with, and then the most that anything asks for. */
+static_assert(2 * (COLUMNS_WORDS + TASK_WORDS + HANDLER_WORDS) < BATCH_WORDS);
+
+DEFINE_PER_CPU(struct pmu_log *, pmu_log_active);
+
+static void describe_columns(struct pmu_log *log)
+{
+	log->version = pmu_trace_layout()->version;
+	pmu_log_describe_columns(&log->batch, log->counted);
+}
+
+static void begin_batch(struct pmu_log *log, struct task_struct *running)
+{
+	log->header.irq = log->irq;
+	log->header.softirq = log->softirq;
+	log->header.entries = 0;
+	log->header.start = log->header.end;
+
+	pmu_log_empty_batch(&log->batch);
+	describe_columns(log);
+	log->running = pmu_log_describe_task(&log->batch, running);
+
+	__this_cpu_write(pmu_log_active, log);
+}
+
+static void end_batch(struct pmu_log *log, u32 why)
+{
+	/* With tp_printk, a record can wake a task, and so come back here. */
+	__this_cpu_write(pmu_log_active, NULL);
+
+	log->header.why = why;
+	log->record(&log->header, log->batch.words, log->batch.next - log->batch.words);
+	log->header.seq++;
+	log->header.first += log->header.entries;
+}
+
+/* Writes the batch, and begins one in which @running has the CPU. */
+void pmu_log_write(struct pmu_log *log, u32 why, struct task_struct *running)
+{
+	end_batch(log, why);
+	begin_batch(log, running);
+}
+
+/* For @words, and for the entry that they go with. */
+static void make_room(struct pmu_log *log, unsigned int words)
+{
+	if (batch_room(&log->batch) < words + SPAN_WORDS)
+		pmu_log_write(log, LOG_FULL, current);
+}
+
+static bool fits_32_bits(const struct pmu_trace_slice *slice)
+{
+	u64 all = slice->ns;
+	unsigned int column;
+
+	for (column = 0; column < PMU_TRACE_COLUMNS; column++)
+		all |= slice->count[column];
+
+	return all <= U32_MAX;
+}
+
+/* Takes the whole span, and leaves an empty one for the entry that ended it. */
+static void put_long_span(struct pmu_log *log)
+{
+	struct pmu_trace_slice *slice = &log->reading.slice;
+	struct log_batch *batch = &log->batch;
+	unsigned int column;
+
+	log_check_name(log);
+	make_room(log, LONG_WORDS);
+	batch_put(batch, log_head(LOG_LONG, 0, 0));
+	batch_put_u64(batch, slice->ns);
+	batch_put_u64(batch, slice->count[PMU_TRACE_CYCLES]);
+	for (column = 0; column < batch->width - 1; column++)
+		batch_put_u64(batch, slice->count[column]);
+	log->header.entries++;
+	log->header.end = log->reading.time;
+
+	slice->ns = 0;
+	memset(slice->count, 0, sizeof(slice->count));
+}
+
+void pmu_log_odd_span(struct pmu_log *log)
+{
+	const struct pmu_trace_slice *slice = &log->reading.slice;
+
+	if (log->counted != slice->counted || log->version != pmu_trace_layout()->version) {
+		log->counted = slice->counted;
+		make_room(log, COLUMNS_WORDS);
+		describe_columns(log);
+	}
+	if (!fits_32_bits(slice))
+		put_long_span(log);
+}
+
+void pmu_log_rename(struct pmu_log *log)
+{
+	make_room(log, RENAME_WORDS);
+	log->running = pmu_log_describe_rename(&log->batch, log->running, current);
+}
+
+struct log_task *pmu_log_new_task(struct pmu_log *log, struct task_struct *task)
+{
+	struct log_task *new;
+
+	make_room(log, TASK_WORDS);
+	new = pmu_log_describe_task(&log->batch, task);
+	if (task == current)
+		log->running = new;
+
+	return new;
+}
+
+void pmu_log_checkpoint(struct pmu_log *log)
+{
+	log_read(log);
+	log_check_name(log);
+	log_put_span(log, log_head(LOG_CHECKPOINT, 0, 0));
+}
+
+void pmu_log_flush(struct pmu_log *log, u32 why)
+{
+	pmu_log_checkpoint(log);
+	pmu_log_write(log, why, current);
+}
+
+static void begin_with_sources(struct pmu_log *log, u32 sources)
+{
+	unsigned int spare = SPAN_WORDS;
+
+	log->limit = log->batch.words + BATCH_WORDS - spare;
+	log->header.sources = sources;
+	if (!(sources & SOURCE_IRQ)) {
+		log->irq = -1;
+		log->softirq = -1;
+	}
+	begin_batch(log, current);
+}
+
+/* The first span begins here, so no other task's counts can be in it. */
+void pmu_log_start(struct pmu_log *log, u32 sources)
+{
+	pmu_trace_read(&log->reading);
+	log->header.end = log->reading.time;
+	log->counted = pmu_trace_layout()->live;
+	log->irq = -1;
+	log->softirq = -1;
+	begin_with_sources(log, sources);
+}
+
+void pmu_log_stop(struct pmu_log *log)
+{
+	pmu_log_checkpoint(log);
+	end_batch(log, LOG_OFFLINE);
+}

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Adding entries to this CPU's batch, always with interrupts off.
+ *
+ * A probe calls log_read(), then log_put_span(), then log_finish(). The last
+ * leaves room for the next entry, so the usual one is written with no check.
+ * Whatever takes more makes room first. That may begin a new batch, in which
+ * tasks have other numbers, so log_task() comes right before log_put_span().
+ */
+#ifndef _PMU_LOG_WRITER_H
+#define _PMU_LOG_WRITER_H
+
+#include <linux/percpu.h>
+
+#include "batch.h"
+
+#define SPAN_WORDS	(2 + PMU_TRACE_COLUMNS)
+
+/**
+ * struct log_header - what a record says about its batch
+ * @why:	LOG_FULL or another reason to write it
+ * @sources:	those that were logged
+ * @irq:	the interrupt whose handler was running at @start, or -1
+ * @softirq:	the same for a softirq
+ * @seq:	how many batches came before it
+ * @entries:	how many entries it has
+ * @first:	how many came before it
+ * @start:	when its first span began
+ * @end:	when its last span ended
+ */
+struct log_header {
+	u32 why;
+	u32 sources;
+	int irq;
+	int softirq;
+	u32 seq;
+	u32 entries;
+	u64 first;
+	u64 start;
+	u64 end;
+};
+
+/**
+ * struct pmu_log - one CPU's log
+ * @reading:	where the open span began, or after log_read(), where it ends
+ * @header:	of the open batch
+ * @running:	the description of the task that has the CPU
+ * @limit:	the batch is full once it has gone past this word
+ * @counted:	the columns that it last said were counted
+ * @version:	that of the layout which it last described
+ * @irq:	the interrupt whose handler is running, or -1
+ * @softirq:	the same for a softirq
+ * @action:	that handler
+ * @record:	writes a batch to the trace
+ * @batch:	the open batch
+ */
+struct pmu_log {
+	struct pmu_trace_reading reading;
+	struct log_header header;
+	struct log_task *running;
+	u32 *limit;
+	u32 counted;
+	u32 version;
+	int irq;
+	int softirq;
+	const struct irqaction *action;
+	void (*record)(const struct log_header *header, const u32 *words, unsigned int nr_words);
+	struct log_batch batch;
+};
+
+/* NULL while the CPU logs nothing. */
+DECLARE_PER_CPU(struct pmu_log *, pmu_log_active);
+
+void pmu_log_start(struct pmu_log *log, u32 sources);
+void pmu_log_stop(struct pmu_log *log);
+void pmu_log_write(struct pmu_log *log, u32 why, struct task_struct *running);
+void pmu_log_checkpoint(struct pmu_log *log);
+void pmu_log_flush(struct pmu_log *log, u32 why);
+
+/* The slow halves of the functions below. */
+void pmu_log_odd_span(struct pmu_log *log);
+void pmu_log_rename(struct pmu_log *log);
+struct log_task *pmu_log_new_task(struct pmu_log *log, struct task_struct *task);
+
+/* This CPU's log, if it takes entries from @source. */
+static __always_inline struct pmu_log *log_for(u32 source)
+{
+	struct pmu_log *log = __this_cpu_read(pmu_log_active);
+
+	return log && (source == SOURCE_SWITCH || log->header.sources & source) ? log : NULL;
+}
+
+static __always_inline void log_read(struct pmu_log *log)
+{
+	if (unlikely(!pmu_trace_read(&log->reading)))
+		pmu_log_odd_span(log);
+}
+
+/* A task's counts belong under the name that it has at their end, as after exec(). */
+static __always_inline void log_check_name(struct pmu_log *log)
+{
+	if (unlikely(!has_same_name(log->running, current)))
+		pmu_log_rename(log);
+}
+
+static __always_inline struct log_task *log_task(struct pmu_log *log, struct task_struct *task)
+{
+	struct log_task *known = batch_find_task(&log->batch, task);
+
+	return likely(known) ? known : pmu_log_new_task(log, task);
+}
+
+/* Storing every column costs less than a loop. The next entry overwrites the spare ones. */
+static __always_inline void log_put_span(struct pmu_log *log, u32 head)
+{
+	const struct pmu_trace_slice *slice = &log->reading.slice;
+	u32 *word = log->batch.next;
+
+	word[0] = head;
+	word[1] = slice->ns;
+	word[2] = slice->count[PMU_TRACE_CYCLES];
+	word[3] = slice->count[0];
+	word[4] = slice->count[1];
+	word[5] = slice->count[2];
+	word[6] = slice->count[3];
+	word[7] = slice->count[4];
+	word[8] = slice->count[5];
+
+	log->batch.next = word + 2 + log->batch.width;
+	log->header.entries++;
+	log->header.end = log->reading.time;
+}
+
+static __always_inline bool log_is_full(const struct pmu_log *log)
+{
+	return log->batch.next > log->limit;
+}
+
+static __always_inline void log_finish(struct pmu_log *log, struct task_struct *running)
+{
+	if (unlikely(log_is_full(log)))
+		pmu_log_write(log, LOG_FULL, running);
+}
+
+#endif /* _PMU_LOG_WRITER_H */
