@@ -30,6 +30,60 @@ void pmu_log_describe_columns(struct log_batch *batch, u32 counted)
 	batch_put_text(batch, layout->names, len);
 }
 
+static void put_name(struct log_batch *batch, u32 kind, u64 id, const char *text, size_t len)
+{
+	batch_put(batch, log_head(LOG_NAME, kind, len));
+	batch_put_u64(batch, id);
+	batch_put_text(batch, text, len);
+}
+
+#ifdef CONFIG_CGROUPS
+/* Puts @text ahead of *@start, or as much of its end as fits after @limit. */
+static bool prepend(char **start, const char *limit, const char *text)
+{
+	size_t len = strlen(text), fits = min_t(size_t, len, *start - limit);
+
+	*start -= fits;
+	memcpy(*start, text + len - fits, fits);
+
+	return fits == len;
+}
+
+/*
+ * Returns the id. cgroup_path() would take a lock against renames, which the v2
+ * hierarchy does not have.
+ */
+static u64 describe_cgroup(struct log_batch *batch, struct task_struct *task)
+{
+	struct cgroup *cgroup = log_cgroup_of(task);
+	char path[LOG_MAX_TEXT], *end = path + sizeof(path), *start = end;
+	u64 id = cgroup_id(cgroup);
+
+	if (batch->described.cgroup[id % NAME_SLOTS] == id)
+		return id;
+
+	if (!cgroup_parent(cgroup))
+		prepend(&start, path, "/");
+	for (; cgroup_parent(cgroup); cgroup = cgroup_parent(cgroup)) {
+		if (!prepend(&start, path, rcu_dereference_sched(cgroup->kn->name)) ||
+		    !prepend(&start, path, "/")) {
+			memset(path, '.', 3);
+			break;
+		}
+	}
+
+	put_name(batch, NAME_OF_CGROUP, id, start, end - start);
+	batch->described.cgroup[id % NAME_SLOTS] = id;
+
+	return id;
+}
+#else
+static u64 describe_cgroup(struct log_batch *batch, struct task_struct *task)
+{
+	return 0;
+}
+#endif
+
 static struct log_task *put_task(struct log_batch *batch, struct task_struct *task, u32 number,
 				 u64 cgroup)
 {
@@ -53,7 +107,7 @@ struct log_task *pmu_log_describe_task(struct log_batch *batch, struct task_stru
 	unsigned int at = *batch_task_slot(batch, task->pid);
 	u32 number = at ? log_argument(batch_task_at(batch, at)->head) : batch->nr_tasks++;
 
-	return put_task(batch, task, number, 0);
+	return put_task(batch, task, number, describe_cgroup(batch, task));
 }
 
 /* Keeps the old cgroup, which must not change in the middle of a span. */

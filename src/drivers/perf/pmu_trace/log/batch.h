@@ -98,6 +98,24 @@ static __always_inline u16 *batch_task_slot(struct log_batch *batch, pid_t pid)
 	return slot;
 }
 
+#ifdef CONFIG_CGROUPS
+/* Not task_dfl_cgroup(): in older kernels, having interrupts off is not enough for it. */
+static __always_inline struct cgroup *log_cgroup_of(struct task_struct *task)
+{
+	return rcu_dereference_sched(task->cgroups)->dfl_cgrp;
+}
+
+static __always_inline u64 log_cgroup_id_of(struct task_struct *task)
+{
+	return cgroup_id(log_cgroup_of(task));
+}
+#else
+static inline u64 log_cgroup_id_of(struct task_struct *task)
+{
+	return 0;
+}
+#endif
+
 /* memcmp() would cost more than all the rest of an entry. */
 static __always_inline bool has_same_name(const struct log_task *known, struct task_struct *task)
 {
@@ -107,6 +125,11 @@ static __always_inline bool has_same_name(const struct log_task *known, struct t
 	       get_unaligned(old + 1) == get_unaligned(new + 1);
 }
 
+static __always_inline bool has_same_cgroup(const struct log_task *known, struct task_struct *task)
+{
+	return log_task_cgroup(known) == log_cgroup_id_of(task);
+}
+
 /* Returns NULL unless the batch describes @task as it is now. */
 static __always_inline struct log_task *batch_find_task(struct log_batch *batch,
 							struct task_struct *task)
@@ -114,7 +137,8 @@ static __always_inline struct log_task *batch_find_task(struct log_batch *batch,
 	unsigned int at = *batch_task_slot(batch, task->pid);
 	struct log_task *known = batch_task_at(batch, at);
 
-	if (at && known->tgid == task->tgid && has_same_name(known, task))
+	if (at && known->tgid == task->tgid && has_same_name(known, task) &&
+	    has_same_cgroup(known, task))
 		return known;
 
 	return NULL;

@@ -8,6 +8,9 @@
 #include <linux/smp.h>
 #include <asm/syscall.h>
 #include <trace/events/sched.h>
+#ifdef CONFIG_CGROUPS
+#include <trace/events/cgroup.h>
+#endif
 
 #include "probes.h"
 #include "writer.h"
@@ -64,6 +67,44 @@ static void probe_sched_switch(void *unused, bool preempt, struct task_struct *p
 	log_switch(next, preempt ? LEFT_PREEMPTED : __task_state_index(prev_state, prev->exit_state));
 }
 
+#ifdef CONFIG_CGROUPS
+static void follow_cgroup(void *unused)
+{
+	struct pmu_log *log = log_for(SOURCE_SWITCH);
+
+	if (!log || has_same_cgroup(log->running, current))
+		return;
+
+	pmu_log_checkpoint(log);
+	pmu_log_new_task(log, current);
+	log_finish(log, current);
+}
+
+static DEFINE_PER_CPU(call_single_data_t, cgroup_calls) = { .func = follow_cgroup };
+
+/* A task that is not on a CPU is described afresh when it next gets one. */
+static void tell_cpu_of(struct task_struct *task)
+{
+	unsigned int cpu = task_cpu(task);
+
+	if (READ_ONCE(task->on_rq))
+		smp_call_function_single_async(cpu, per_cpu_ptr(&cgroup_calls, cpu));
+}
+
+static void probe_cgroup_attach_task(void *unused, struct cgroup *cgroup, const char *path,
+				     struct task_struct *task, bool threadgroup)
+{
+	struct task_struct *thread;
+
+	rcu_read_lock();
+	for_each_thread(task, thread) {
+		if ((threadgroup || thread == task) && task_dfl_cgroup(thread) == cgroup)
+			tell_cpu_of(thread);
+	}
+	rcu_read_unlock();
+}
+#endif
+
 /* Few of these tracepoints are exported, so they go by name. The cast checks the probe's type. */
 #define PROBE(source, name) \
 	{ source, #name, (typeof(check_trace_callback_type_##name(probe_##name)) *)probe_##name }
@@ -75,6 +116,9 @@ static struct probe {
 	struct tracepoint *tracepoint;
 } probes[] = {
 	PROBE(SOURCE_SWITCH, sched_switch),
+#ifdef CONFIG_CGROUPS
+	PROBE(SOURCE_SWITCH, cgroup_attach_task),
+#endif
 };
 
 static void match_tracepoint(struct tracepoint *tracepoint, void *data)
