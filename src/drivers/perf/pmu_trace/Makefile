@@ -8,6 +8,7 @@ pmu_trace-y += status.o
 pmu_trace-y += marker.o
 pmu_trace-y += passive.o
 pmu_trace-y += log/batch.o log/log.o log/probes.o log/writer.o
+pmu_trace-y += log/sources.o
 pmu_trace-y += direct.o
 pmu_trace-$(CONFIG_PERF_TRACE_COUNTERS) += old_param.o
 

@@ -27,6 +27,7 @@ static const char * const messages[] = {
 	[ERR_NO_COUNTER]	= "No free counter for this event",
 	[ERR_REFUSED]		= "perf could not create a counter",
 	[ERR_NO_MEMORY]		= "Out of memory",
+	[ERR_UNKNOWN_SOURCE]	= "Unknown source: use switch, wakeup, irq, marker or syscall",
 };
 
 static int error_to_errno(enum pmu_trace_error error)

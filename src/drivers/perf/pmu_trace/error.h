@@ -26,6 +26,7 @@ enum pmu_trace_error {
 	ERR_NO_COUNTER,
 	ERR_REFUSED,
 	ERR_NO_MEMORY,
+	ERR_UNKNOWN_SOURCE,
 };
 
 int pmu_trace_log_error(enum pmu_trace_error error, const char *text, size_t pos);

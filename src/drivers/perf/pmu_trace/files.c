@@ -19,7 +19,7 @@
 #define MAX_LIST_WRITE	4096
 
 /* tracefs checks for lockdown only when a file is made, and it may come later. */
-static int open_seq_file(struct file *file, int (*show)(struct seq_file *, void *))
+int pmu_trace_open_seq_file(struct file *file, int (*show)(struct seq_file *, void *))
 {
 	return security_locked_down(LOCKDOWN_TRACEFS) ?: single_open(file, show, NULL);
 }
@@ -40,10 +40,11 @@ static int counters_show(struct seq_file *m, void *unused)
 
 static int counters_open(struct inode *inode, struct file *file)
 {
-	return open_seq_file(file, counters_show);
+	return pmu_trace_open_seq_file(file, counters_show);
 }
 
-static ssize_t counters_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
+/* One write is one whole list. @set may change the text. */
+ssize_t pmu_trace_write_list(const char __user *buf, size_t len, int (*set)(char *, size_t))
 {
 	char *text;
 	int err;
@@ -57,10 +58,15 @@ static ssize_t counters_write(struct file *file, const char __user *buf, size_t 
 	if (IS_ERR(text))
 		return PTR_ERR(text);
 
-	err = pmu_trace_set_list(text, len);
+	err = set(text, len);
 	kfree(text);
 
 	return err ?: (ssize_t)len;
+}
+
+static ssize_t counters_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
+{
+	return pmu_trace_write_list(buf, len, pmu_trace_set_list);
 }
 
 static const struct file_operations counters_fops = {
@@ -73,7 +79,7 @@ static const struct file_operations counters_fops = {
 
 static int status_open(struct inode *inode, struct file *file)
 {
-	return open_seq_file(file, pmu_trace_status_show);
+	return pmu_trace_open_seq_file(file, pmu_trace_status_show);
 }
 
 static const struct file_operations status_fops = {
@@ -99,16 +105,19 @@ const struct file_operations pmu_trace_marker_fops = {
 	.write		= pmu_trace_marker_write,
 };
 
-void __init pmu_trace_create_files(void)
+/* Returns their directory. */
+struct dentry * __init pmu_trace_create_files(void)
 {
 	struct dentry *dir = tracefs_create_dir("perf_trace_counters", NULL);
 
 	/* Under lockdown there is no directory, and rightly no file. */
 	if (!dir)
-		return;
+		return NULL;
 
 	tracefs_create_file("counters", 0640, dir, NULL, &counters_fops);
 	tracefs_create_file("status", 0440, dir, NULL, &status_fops);
 	tracefs_create_file("flush", 0220, dir, NULL, &flush_fops);
 	tracefs_create_file("marker", 0220, dir, NULL, &pmu_trace_marker_fops);
+
+	return dir;
 }

@@ -19,7 +19,6 @@
 #include "pmu.h"
 
 #define DEFAULT_ITEMS	"instructions,cache-misses,branch-misses"
-#define SEPARATORS	", "
 
 const struct pmu_trace_item pmu_trace_cycles_item = { .name = "cycles", .event = "cycles" };
 
@@ -172,18 +171,18 @@ static enum pmu_trace_error add_item(struct pmu_trace_list *list, const char *na
 
 static int add_items(struct pmu_trace_list *list, const char *text)
 {
-	size_t pos = strspn(text, SEPARATORS);
+	size_t pos = strspn(text, PMU_TRACE_SEPARATORS);
 
 	if (!text[pos])
 		return pmu_trace_log_error(ERR_NO_EVENT, text, 0);
 
 	while (text[pos]) {
-		size_t len = strcspn(text + pos, SEPARATORS);
+		size_t len = strcspn(text + pos, PMU_TRACE_SEPARATORS);
 		enum pmu_trace_error error = add_item(list, text + pos, len);
 
 		if (error)
 			return pmu_trace_log_error(error, text, pos);
-		pos += len + strspn(text + pos + len, SEPARATORS);
+		pos += len + strspn(text + pos + len, PMU_TRACE_SEPARATORS);
 	}
 
 	return 0;
@@ -228,7 +227,7 @@ static int check_for_pmu(const char *text)
 }
 
 /* Leaves one line of printable lower case, which is safe to quote in error_log. */
-static int fold_text(char *text, size_t len)
+int pmu_trace_fold_text(char *text, size_t len)
 {
 	char *c, *bad = NULL;
 
@@ -275,7 +274,7 @@ struct pmu_trace_list *pmu_trace_list_parse(char *text, size_t len)
 	if (!list)
 		return ERR_PTR(-ENOMEM);
 
-	err = fold_text(text, len) ?: fill_list(list, strim(text));
+	err = pmu_trace_fold_text(text, len) ?: fill_list(list, strim(text));
 	if (err) {
 		kfree(list);
 		return ERR_PTR(err);

@@ -8,6 +8,7 @@
 #include <linux/perf/pmu_trace.h>
 
 #define PMU_TRACE_ITEM_SIZE	80
+#define PMU_TRACE_SEPARATORS	", "
 
 struct arm_pmu;
 
@@ -47,6 +48,7 @@ struct pmu_trace_list {
 
 extern const struct pmu_trace_item pmu_trace_cycles_item;
 
+int pmu_trace_fold_text(char *text, size_t len);
 struct pmu_trace_list *pmu_trace_list_parse(char *text, size_t len);
 const char *pmu_trace_list_text(const struct pmu_trace_list *list);
 size_t pmu_trace_list_item_pos(const struct pmu_trace_list *list, unsigned int n);

@@ -21,9 +21,11 @@
 #include <linux/init.h>
 #include <linux/printk.h>
 #include <linux/string.h>
+#include <linux/tracefs.h>
 
 #include "control.h"
 #include "files.h"
+#include "log/sources.h"
 #include "pmu.h"
 
 static char *boot_list __initdata;
@@ -51,6 +53,7 @@ static int __init set_first_list(void)
 /* Runs after deferred probing, which a PMU may have needed. */
 static int __init pmu_trace_init(void)
 {
+	struct dentry *dir;
 	unsigned int cpu;
 	int err;
 
@@ -62,7 +65,10 @@ static int __init pmu_trace_init(void)
 	if (err)
 		return err;
 
-	pmu_trace_create_files();
+	dir = pmu_trace_create_files();
+	if (dir)
+		tracefs_create_file("log_sources", 0640, dir, NULL, &pmu_log_sources_fops);
+
 	return pmu_trace_start_for_boot();
 }
 late_initcall_sync(pmu_trace_init);

@@ -37,6 +37,14 @@ static void put_name(struct log_batch *batch, u32 kind, u64 id, const char *text
 	batch_put_text(batch, text, len);
 }
 
+void pmu_log_describe_handler(struct log_batch *batch, int irq, const struct irqaction *action)
+{
+	const char *name = action->name ?: "";
+
+	put_name(batch, NAME_OF_HANDLER, irq, name, strnlen(name, MAX_HANDLER_NAME));
+	batch->described.handler[irq % NAME_SLOTS] = action;
+}
+
 #ifdef CONFIG_CGROUPS
 /* Puts @text ahead of *@start, or as much of its end as fits after @limit. */
 static bool prepend(char **start, const char *limit, const char *text)

@@ -54,6 +54,7 @@ struct log_batch {
 
 void pmu_log_empty_batch(struct log_batch *batch);
 void pmu_log_describe_columns(struct log_batch *batch, u32 counted);
+void pmu_log_describe_handler(struct log_batch *batch, int irq, const struct irqaction *action);
 struct log_task *pmu_log_describe_task(struct log_batch *batch, struct task_struct *task);
 struct log_task *pmu_log_describe_rename(struct log_batch *batch, const struct log_task *old,
 					 struct task_struct *task);
@@ -96,6 +97,12 @@ static __always_inline u16 *batch_task_slot(struct log_batch *batch, pid_t pid)
 	} while (unlikely(*slot && batch_task_at(batch, *slot)->pid != pid));
 
 	return slot;
+}
+
+static inline bool batch_knows_handler(const struct log_batch *batch, unsigned int irq,
+				       const struct irqaction *action)
+{
+	return batch->described.handler[irq % NAME_SLOTS] == action;
 }
 
 #ifdef CONFIG_CGROUPS

@@ -18,6 +18,7 @@
 #include <linux/smp.h>
 #include <linux/timer.h>
 
+#include "log.h"
 #include "probes.h"
 
 #define CREATE_TRACE_POINTS
@@ -27,7 +28,7 @@
 
 /* Nests inside the core's control_lock, and protects the two variables below. */
 static DEFINE_MUTEX(sources_lock);
-static u32 sources = SOURCE_SWITCH;
+static u32 sources = DEFAULT_SOURCES;
 /* NULL unless the event has a user, and the probes are attached. */
 static struct pmu_log __percpu *logs;
 
@@ -147,4 +148,37 @@ static int consumer_event_reg(struct trace_event_call *call, enum trace_reg type
 		on_each_cpu(flush_this_cpu, NULL, true);
 
 	return pmu_trace_event_reg(&log_consumer, call, type, data);
+}
+
+u32 pmu_log_sources(void)
+{
+	return READ_ONCE(sources);
+}
+
+static void apply_sources(void *unused)
+{
+	struct pmu_log *log = log_for(SOURCE_SWITCH);
+
+	if (log && log->header.sources != sources)
+		pmu_log_set_sources(log, sources);
+}
+
+/* A batch has a source for the whole of its time, or not at all. */
+int pmu_log_choose_sources(u32 new)
+{
+	int err;
+	u32 old;
+
+	mutex_lock(&sources_lock);
+	old = sources;
+	err = logs ? pmu_log_attach(new & ~old) : 0;
+	if (!err)
+		WRITE_ONCE(sources, new);
+	if (!err && logs) {
+		on_each_cpu(apply_sources, NULL, true);
+		pmu_log_detach(old & ~new);
+	}
+	mutex_unlock(&sources_lock);
+
+	return err;
 }

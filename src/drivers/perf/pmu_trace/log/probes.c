@@ -4,10 +4,13 @@
  */
 
 #include <linux/compat.h>
+#include <linux/interrupt.h>
 #include <linux/sched/signal.h>
 #include <linux/smp.h>
 #include <asm/syscall.h>
+#include <trace/events/irq.h>
 #include <trace/events/sched.h>
+#include <trace/events/syscalls.h>
 #ifdef CONFIG_CGROUPS
 #include <trace/events/cgroup.h>
 #endif
@@ -105,6 +108,119 @@ static void probe_cgroup_attach_task(void *unused, struct cgroup *cgroup, const 
 }
 #endif
 
+static __always_inline void put_wakeup(struct pmu_log *log, struct task_struct *task, u32 kind)
+{
+	u64 ns = local_clock_noinstr() - log->header.end;
+	u32 number;
+
+	if (unlikely(ns > U32_MAX)) {
+		pmu_log_checkpoint(log);
+		log_finish(log, current);
+		ns = 0;
+	}
+
+	number = log_argument(log_task(log, task)->head);
+	batch_put_u64(&log->batch, ns << 32 | log_head(LOG_WAKEUP, kind, number));
+	log->header.entries++;
+	log_finish(log, current);
+}
+
+static __always_inline void log_wakeup(struct task_struct *task, u32 kind)
+{
+	struct pmu_log *log;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	log = log_for(SOURCE_WAKEUP);
+	if (likely(log))
+		put_wakeup(log, task, kind);
+	local_irq_restore(flags);
+}
+
+/* Unlike sched_wakeup, this always runs in the waker's context. */
+static void probe_sched_waking(void *unused, struct task_struct *task)
+{
+	log_wakeup(task, hardirq_count() ? WOKEN_BY_IRQ :
+			 in_serving_softirq() ? WOKEN_BY_SOFTIRQ : WOKEN_BY_TASK);
+}
+
+static void probe_sched_wakeup_new(void *unused, struct task_struct *task)
+{
+	log_wakeup(task, WOKEN_AS_NEW);
+}
+
+/* A pseudo-NMI may have come in the middle of another entry. */
+static __always_inline struct pmu_log *log_for_handler(void)
+{
+	return in_nmi() ? NULL : log_for(SOURCE_IRQ);
+}
+
+static void probe_irq_handler_entry(void *unused, int irq, struct irqaction *action)
+{
+	struct pmu_log *log = log_for_handler();
+
+	if (unlikely(!log))
+		return;
+
+	log_read(log);
+	log_check_name(log);
+	log_put_span(log, log_head(LOG_IRQ_ENTRY, IRQ_HARD, irq));
+	log->irq = irq;
+	log->action = action;
+	if (!batch_knows_handler(&log->batch, irq, action))
+		pmu_log_name_handler(log);
+	log_finish(log, current);
+}
+
+/* For the entries that are a span and nothing more. Some come with interrupts on. */
+static __always_inline void log_edge(u32 source, enum log_type type, u32 kind, u32 argument)
+{
+	struct pmu_log *log;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	log = log_for(source);
+	if (likely(log)) {
+		log_read(log);
+		if (type == LOG_SYS_EXIT)
+			log_check_name(log);
+		log_put_span(log, log_head(type, kind, argument));
+		if (source == SOURCE_IRQ && kind == IRQ_HARD)
+			log->irq = -1;
+		else if (source == SOURCE_IRQ)
+			log->softirq = type == LOG_IRQ_ENTRY ? argument : -1;
+		log_finish(log, current);
+	}
+	local_irq_restore(flags);
+}
+
+static void probe_irq_handler_exit(void *unused, int irq, struct irqaction *action, int ret)
+{
+	if (!in_nmi())
+		log_edge(SOURCE_IRQ, LOG_IRQ_EXIT, IRQ_HARD, irq);
+}
+
+static void probe_softirq_entry(void *unused, unsigned int vector)
+{
+	log_edge(SOURCE_IRQ, LOG_IRQ_ENTRY, IRQ_SOFT, vector);
+}
+
+static void probe_softirq_exit(void *unused, unsigned int vector)
+{
+	log_edge(SOURCE_IRQ, LOG_IRQ_EXIT, IRQ_SOFT, vector);
+}
+
+static void probe_sys_enter(void *unused, struct pt_regs *regs, long number)
+{
+	log_edge(SOURCE_SYSCALL, LOG_SYS_ENTER, 0, encode_call(number) << CALL_SHIFT);
+}
+
+static void probe_sys_exit(void *unused, struct pt_regs *regs, long ret)
+{
+	log_edge(SOURCE_SYSCALL, LOG_SYS_EXIT, 0,
+		 encode_call(syscall_get_nr(current, regs)) << CALL_SHIFT);
+}
+
 /* Few of these tracepoints are exported, so they go by name. The cast checks the probe's type. */
 #define PROBE(source, name) \
 	{ source, #name, (typeof(check_trace_callback_type_##name(probe_##name)) *)probe_##name }
@@ -119,6 +235,14 @@ static struct probe {
 #ifdef CONFIG_CGROUPS
 	PROBE(SOURCE_SWITCH, cgroup_attach_task),
 #endif
+	PROBE(SOURCE_WAKEUP, sched_waking),
+	PROBE(SOURCE_WAKEUP, sched_wakeup_new),
+	PROBE(SOURCE_IRQ, irq_handler_entry),
+	PROBE(SOURCE_IRQ, irq_handler_exit),
+	PROBE(SOURCE_IRQ, softirq_entry),
+	PROBE(SOURCE_IRQ, softirq_exit),
+	PROBE(SOURCE_SYSCALL, sys_enter),
+	PROBE(SOURCE_SYSCALL, sys_exit),
 };
 
 static void match_tracepoint(struct tracepoint *tracepoint, void *data)

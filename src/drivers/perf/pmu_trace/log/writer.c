@@ -28,6 +28,8 @@ static void begin_batch(struct pmu_log *log, struct task_struct *running)
 	pmu_log_empty_batch(&log->batch);
 	describe_columns(log);
 	log->running = pmu_log_describe_task(&log->batch, running);
+	if (log->irq >= 0)
+		pmu_log_describe_handler(&log->batch, log->irq, log->action);
 
 	__this_cpu_write(pmu_log_active, log);
 }
@@ -120,6 +122,12 @@ struct log_task *pmu_log_new_task(struct pmu_log *log, struct task_struct *task)
 	return new;
 }
 
+void pmu_log_name_handler(struct pmu_log *log)
+{
+	make_room(log, HANDLER_WORDS);
+	pmu_log_describe_handler(&log->batch, log->irq, log->action);
+}
+
 void pmu_log_checkpoint(struct pmu_log *log)
 {
 	log_read(log);
@@ -144,6 +152,13 @@ static void begin_with_sources(struct pmu_log *log, u32 sources)
 		log->softirq = -1;
 	}
 	begin_batch(log, current);
+}
+
+void pmu_log_set_sources(struct pmu_log *log, u32 sources)
+{
+	pmu_log_checkpoint(log);
+	end_batch(log, LOG_FLUSH);
+	begin_with_sources(log, sources);
 }
 
 /* The first span begins here, so no other task's counts can be in it. */

@@ -73,9 +73,11 @@ DECLARE_PER_CPU(struct pmu_log *, pmu_log_active);
 
 void pmu_log_start(struct pmu_log *log, u32 sources);
 void pmu_log_stop(struct pmu_log *log);
+void pmu_log_set_sources(struct pmu_log *log, u32 sources);
 void pmu_log_write(struct pmu_log *log, u32 why, struct task_struct *running);
 void pmu_log_checkpoint(struct pmu_log *log);
 void pmu_log_flush(struct pmu_log *log, u32 why);
+void pmu_log_name_handler(struct pmu_log *log);
 
 /* The slow halves of the functions below. */
 void pmu_log_odd_span(struct pmu_log *log);
