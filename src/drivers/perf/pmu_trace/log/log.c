@@ -133,6 +133,7 @@ static struct pmu_trace_consumer log_consumer = {
 	.start		= log_start,
 	.stop		= log_stop,
 	.flush		= log_flush,
+	.marker		= pmu_log_our_marker,
 };
 
 static void flush_this_cpu(void *unused)

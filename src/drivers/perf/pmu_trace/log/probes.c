@@ -5,8 +5,10 @@
 
 #include <linux/compat.h>
 #include <linux/interrupt.h>
+#include <linux/irq_work.h>
 #include <linux/sched/signal.h>
 #include <linux/smp.h>
+#include <linux/trace.h>
 #include <asm/syscall.h>
 #include <trace/events/irq.h>
 #include <trace/events/sched.h>
@@ -15,6 +17,7 @@
 #include <trace/events/cgroup.h>
 #endif
 
+#include "../seam.h"
 #include "probes.h"
 #include "writer.h"
 
@@ -221,6 +224,52 @@ static void probe_sys_exit(void *unused, struct pt_regs *regs, long ret)
 		 encode_call(syscall_get_nr(current, regs)) << CALL_SHIFT);
 }
 
+void pmu_log_our_marker(const char *text, size_t len)
+{
+	struct pmu_log *log = log_for(SOURCE_MARKER);
+
+	if (log) {
+		pmu_log_marker(log, MARKER_OURS, text, len);
+		log_finish(log, current);
+	}
+}
+
+static void finish_late(struct irq_work *work)
+{
+	struct pmu_log *log = log_for(SOURCE_SWITCH);
+
+	if (log)
+		log_finish(log, current);
+}
+
+static DEFINE_PER_CPU(struct irq_work, late_finish) = IRQ_WORK_INIT_HARD(finish_late);
+
+/* Runs inside the marker's own reservation in the ring buffer, where no record should nest. */
+static void export_marker(struct trace_export *export, const void *record, unsigned int size)
+{
+	const char *text = ((const struct ftrace_marker *)record)->text;
+	size_t len = strnlen(text, LOG_MAX_TEXT + 1);
+	struct pmu_log *log;
+	unsigned long flags;
+
+	if (len > LOG_MAX_TEXT || (len && text[len - 1] == '\n'))
+		len--;
+
+	local_irq_save(flags);
+	log = log_for(SOURCE_MARKER);
+	if (likely(log)) {
+		pmu_log_marker(log, MARKER_FTRACE, text, len);
+		if (log_is_full(log))
+			irq_work_queue(this_cpu_ptr(&late_finish));
+	}
+	local_irq_restore(flags);
+}
+
+static struct trace_export marker_export = {
+	.write	= export_marker,
+	.flags	= TRACE_EXPORT_MARKER,
+};
+
 /* Few of these tracepoints are exported, so they go by name. The cast checks the probe's type. */
 #define PROBE(source, name) \
 	{ source, #name, (typeof(check_trace_callback_type_##name(probe_##name)) *)probe_##name }
@@ -283,11 +332,15 @@ int pmu_log_attach(u32 sources)
 			return err;
 		}
 	}
+	if (sources & SOURCE_MARKER)
+		register_ftrace_export(&marker_export);
 
 	return 0;
 }
 
 void pmu_log_detach(u32 sources)
 {
+	if (sources & SOURCE_MARKER)
+		unregister_ftrace_export(&marker_export);
 	detach_probes(sources, ARRAY_SIZE(probes));
 }

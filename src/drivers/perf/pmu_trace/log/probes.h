@@ -11,4 +11,6 @@
 int pmu_log_attach(u32 sources);
 void pmu_log_detach(u32 sources);
 
+void pmu_log_our_marker(const char *text, size_t len);
+
 #endif /* _PMU_LOG_PROBES_H */

@@ -6,6 +6,7 @@
 #include "writer.h"
 
 #define LONG_WORDS	(2 * SPAN_WORDS - 1)
+#define MARKER_WORDS(len) (SPAN_WORDS + 2 + WORDS(len))
 
 /* What a new batch begins with, and then the most that anything asks for. */
 static_assert(2 * (COLUMNS_WORDS + TASK_WORDS + HANDLER_WORDS) < BATCH_WORDS);
@@ -141,9 +142,25 @@ void pmu_log_flush(struct pmu_log *log, u32 why)
 	pmu_log_write(log, why, current);
 }
 
+/* Leaves room for one more entry, so log_finish() may come late. */
+void pmu_log_marker(struct pmu_log *log, u32 kind, const char *text, size_t len)
+{
+	log_read(log);
+	log_check_name(log);
+	make_room(log, MARKER_WORDS(len));
+	log_put_span(log, log_head(LOG_MARKER, kind, len));
+	batch_put(&log->batch, current->min_flt);
+	batch_put(&log->batch, current->maj_flt);
+	batch_put_text(&log->batch, text, len);
+}
+
 static void begin_with_sources(struct pmu_log *log, u32 sources)
 {
 	unsigned int spare = SPAN_WORDS;
+
+	/* One of ftrace's markers is no place to write a batch, so any must fit. */
+	if (sources & SOURCE_MARKER)
+		spare += RENAME_WORDS + MARKER_WORDS(LOG_MAX_TEXT);
 
 	log->limit = log->batch.words + BATCH_WORDS - spare;
 	log->header.sources = sources;

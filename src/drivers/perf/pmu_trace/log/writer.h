@@ -78,6 +78,7 @@ void pmu_log_write(struct pmu_log *log, u32 why, struct task_struct *running);
 void pmu_log_checkpoint(struct pmu_log *log);
 void pmu_log_flush(struct pmu_log *log, u32 why);
 void pmu_log_name_handler(struct pmu_log *log);
+void pmu_log_marker(struct pmu_log *log, u32 kind, const char *text, size_t len);
 
 /* The slow halves of the functions below. */
 void pmu_log_odd_span(struct pmu_log *log);
