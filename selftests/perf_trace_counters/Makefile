@@ -31,6 +31,8 @@ CFLAGS += -O2 -Wall -Wextra -D_GNU_SOURCE= $(KHDR_INCLUDES)
 
 include ../trace_helpers/helpers.mk
 
+LIB_SOURCES += lib/batch.c
+LIB_SOURCES += lib/log.c
 LIB_SOURCES += lib/pmu.c
 LIB_SOURCES += lib/reader.c
 LIB_SOURCES += lib/record.c

@@ -29,6 +29,8 @@ static int list_files(void)
 
 	*file++ = (struct guarded_file) { control_file("counters"), O_RDONLY };
 	*file++ = (struct guarded_file) { control_file("counters"), O_WRONLY };
+	*file++ = (struct guarded_file) { control_file("log_sources"), O_RDONLY };
+	*file++ = (struct guarded_file) { control_file("log_sources"), O_WRONLY };
 	*file++ = (struct guarded_file) { control_file("status"), O_RDONLY };
 	*file++ = (struct guarded_file) { control_file("marker"), O_WRONLY };
 	*file++ = (struct guarded_file) { control_file("flush"), O_WRONLY };
@@ -73,6 +75,7 @@ static int mode_of(const char *name)
 TEST(file_modes)
 {
 	EXPECT_EQ(0640, mode_of("counters"));
+	EXPECT_EQ(0640, mode_of("log_sources"));
 	EXPECT_EQ(0440, mode_of("status"));
 	EXPECT_EQ(0220, mode_of("marker"));
 	EXPECT_EQ(0220, mode_of("flush"));

@@ -39,9 +39,9 @@ TEST(nothing_is_left_on_the_scheduler)
 	take_home_cpu();
 	set_list(repeated("r8", nr_events()));
 	before = switch_instructions();
-	enable(instance, SLICES | MARKERS | CFGS);
+	enable(instance, SLICES | MARKERS | CFGS | LOGS);
 	during = switch_instructions();
-	disable(instance, SLICES | MARKERS | CFGS);
+	disable(instance, SLICES | MARKERS | CFGS | LOGS);
 	after = switch_instructions();
 	TH_LOG("two switches: %lld instructions before, %lld while on, %lld after",
 	       before, during, after);

@@ -2,6 +2,8 @@
 /* Each task is charged what it ran, whoever is listening. */
 #include "lib/each_read.h"
 
+READS_FIXTURE(event_reads);
+
 #define NR_RIVALS 3
 
 /* Tasks that run loops of different lengths on one CPU, and so preempt each other. */
@@ -218,7 +220,7 @@ TEST_F(reads, two_instances_and_perf)
 	}
 }
 
-TEST_F(reads, set_event_pid)
+TEST_F(event_reads, set_event_pid)
 {
 	struct instance *instance = new_instance();
 	struct rivals rivals = line_up();
@@ -240,7 +242,7 @@ TEST_F(reads, set_event_pid)
 	EXPECT_GE(arrivals, flushed_sum(trace, chosen).switches);
 }
 
-TEST_F(reads, filter)
+TEST_F(event_reads, filter)
 {
 	struct instance *instance = new_instance();
 	struct rivals rivals = line_up();
@@ -257,7 +259,7 @@ TEST_F(reads, filter)
 }
 
 /* A slice that ends while tracing is off is dropped, not added to the next. */
-TEST_F(reads, tracing_on_toggles)
+TEST_F(event_reads, tracing_on_toggles)
 {
 	struct instance *instance = start_tracing("instructions:u", SLICES);
 	int tracing_on = open_file(instance_file(instance, "tracing_on"), O_WRONLY);
@@ -276,11 +278,16 @@ TEST_F(reads, tracing_on_toggles)
 				       step_instructions(30000)));
 }
 
+static int open_enable_file(const struct instance *instance)
+{
+	return open_file(instance_file(instance, event_file(carrier(SLICE), "enable")), O_WRONLY);
+}
+
 /* The second round would show what the first one left behind. */
 TEST_F(reads, first_record_after_enabling)
 {
 	struct instance *instance = new_instance();
-	int fd = open_file(instance_file(instance, event_file(SLICE, "enable")), O_WRONLY);
+	int fd = open_enable_file(instance);
 	unsigned long loops;
 
 	set_list("instructions:u");
@@ -308,7 +315,7 @@ TEST_F(reads, first_record_after_enabling)
 TEST_F(reads, another_user_comes_and_goes)
 {
 	struct instance *instance = start_tracing("instructions:u", SLICES);
-	int fd = open_file(instance_file(new_instance(), event_file(SLICE, "enable")), O_WRONLY);
+	int fd = open_enable_file(new_instance());
 	struct step steps[] = {
 		write_step(flush_fd(), "1", 10000),
 		write_step(fd, "1", 10000),

@@ -2,6 +2,8 @@
 /* The "marker" file: what a region counts, and what becomes of its text. */
 #include "lib/each_read.h"
 
+READS_FIXTURE(event_reads);
+
 #define MAX_TEXT 255
 
 TEST_F(reads, preempted_region)
@@ -19,7 +21,7 @@ TEST_F(reads, preempted_region)
 	EXPECT_TRUE(shows_loop(marked_sum(trace, task), 0, loops));
 }
 
-TEST_F(reads, totals_grow_by_the_slices_between)
+TEST_F(event_reads, totals_grow_by_the_slices_between)
 {
 	struct instance *instance;
 	const struct record *first, *last;
@@ -44,7 +46,7 @@ TEST_F(reads, totals_grow_by_the_slices_between)
 	EXPECT_EQ(0, last->column[2]);
 }
 
-TEST_F(reads, markers_alone_count)
+TEST_F(event_reads, markers_alone_count)
 {
 	struct instance *instance = start_tracing("instructions:u", MARKERS);
 	struct trace *trace;

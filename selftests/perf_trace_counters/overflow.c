@@ -2,6 +2,8 @@
 /* Counts that outgrow a record's fields, or the hardware's counters. */
 #include "lib/each_read.h"
 
+READS_FIXTURE(event_reads);
+
 #define TWO_TO_THE_32 0x100000000LL
 #define MAX_RECORDS_FOR_A_SLICE 1024
 #define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
@@ -275,7 +277,7 @@ static int undisturbed_cpu(const struct trace *trace, __u64 cpus)
 }
 
 /* A CPU with nothing to do for over 1,024 records' worth of nanoseconds. */
-TEST_F_TIMEOUT(reads, slice_too_long_to_spread, 100000)
+TEST_F_TIMEOUT(event_reads, slice_too_long_to_spread, 100000)
 {
 	__u64 others = counting_cpus() & ~CPU_BIT(home_cpu());
 	struct instance *instance;

@@ -127,7 +127,9 @@ TEST_F(reads, reports_what_others_count)
 	cfg = next_cfg(instance);
 	column = find_column(cfg, USER_INSTRUCTIONS);
 	ASSERT_GE(column, 0);
-	EXPECT_EQ(INST_RETIRED, cfg->column[column]);
+	/* The log has only the name. */
+	if (!variant->log)
+		EXPECT_EQ(INST_RETIRED, cfg->column[column]);
 	status = status_of(home_cpu(), column);
 	EXPECT_STREQ(USER_INSTRUCTIONS, status.event);
 	EXPECT_STREQ("counting", status.state);
@@ -295,6 +297,8 @@ TEST_F(reads, counters_are_multiplexed)
 		open_event(home_cpu(), i % 2 ? INST_RETIRED : SW_INCR, i % 2 ? USER_ONLY : 0);
 	for (i = 0; i < (int)ARRAY_SIZE(steps); i++)
 		steps[i] = write_step(flush_fd(), "1", i % 2 ? rotation_loops() : SHORT_LOOPS);
+	/* The slice in which the counters came has no counts, and so may make no record. */
+	flush();
 	take_records(instance);
 	run_steps(steps, ARRAY_SIZE(steps));
 	trace = take_records(instance);

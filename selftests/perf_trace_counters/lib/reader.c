@@ -20,6 +20,18 @@ enum { TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 
 #define PERF_RING_BYTES	(256 * 1024)
 
+static bool through_log;
+
+void read_through_log(void)
+{
+	through_log = true;
+}
+
+enum kind carrier(enum kind kind)
+{
+	return through_log ? LOG : kind;
+}
+
 static void read_page_layout(struct instance *instance)
 {
 	char *page = read_file(instance_file(instance, "events/header_page"));
@@ -63,7 +75,7 @@ void instance_write(const struct instance *instance, const char *name, const cha
 
 int try_enable(const struct instance *instance, enum kind kind)
 {
-	return try_write(instance_file(instance, event_file(kind, "enable")), "1");
+	return try_write(instance_file(instance, event_file(carrier(kind), "enable")), "1");
 }
 
 static void switch_events(const struct instance *instance, enum events events, const char *value)
@@ -72,7 +84,7 @@ static void switch_events(const struct instance *instance, enum events events, c
 
 	for (kind = 0; kind < NR_KINDS; kind++)
 		if (events & (1 << kind))
-			instance_write(instance, event_file(kind, "enable"), value);
+			instance_write(instance, event_file(carrier(kind), "enable"), value);
 }
 
 void enable(const struct instance *instance, enum events events)
@@ -94,8 +106,19 @@ struct instance *start_tracing(const char *list, enum events events)
 	return instance;
 }
 
+/* Returns NULL unless the data make exactly one record. */
+static struct record *decode(struct trace *trace, struct log_reader *log, const char *data,
+			     int cpu, __s64 time)
+{
+	if (!is_log_record(data))
+		return decode_record(trace, data, cpu, time);
+	add_batch(trace, log, decode_batch(data, cpu, time));
+	return NULL;
+}
+
 /* Returns the event's size, or 0 if the rest of the page is empty. */
-static int decode_event(struct trace *trace, const struct ring_event *event, int cpu, __s64 *time)
+static int decode_event(struct trace *trace, struct log_reader *log,
+			const struct ring_event *event, int cpu, __s64 *time)
 {
 	int bytes = 4 + (event->type_len ? 4 * event->type_len : (int)event->array[0]);
 	struct record *record;
@@ -112,14 +135,13 @@ static int decode_event(struct trace *trace, const struct ring_event *event, int
 		return 8;
 	}
 	*time += event->time_delta;
-	record = decode_record(trace, (const char *)&event->array[!event->type_len], cpu, *time);
+	record = decode(trace, log, (const char *)&event->array[!event->type_len], cpu, *time);
 	if (record)
 		record->bytes = bytes;
 	return bytes;
 }
 
-static void decode_page(struct trace *trace, const struct instance *instance,
-			const char *page, int cpu)
+static void decode_page(struct trace *trace, struct instance *instance, const char *page, int cpu)
 {
 	const void *commit = page + instance->commit.offset;
 	__u32 used = instance->commit.size == 8 ? *(const __u64 *)commit : *(const __u32 *)commit;
@@ -131,7 +153,7 @@ static void decode_page(struct trace *trace, const struct instance *instance,
 	if (used & MISSED_EVENTS)
 		trace->wrapped = true;
 	for (; event < end && bytes; event += bytes)
-		bytes = decode_event(trace, (const void *)event, cpu, &time);
+		bytes = decode_event(trace, &instance->log, (const void *)event, cpu, &time);
 }
 
 static void drain_cpu(struct trace *trace, struct instance *instance, int cpu)
@@ -171,9 +193,8 @@ static struct trace *new_trace(void)
 	return trace;
 }
 
-struct trace *take_records(struct instance *instance)
+static struct trace *drain(struct trace *trace, struct instance *instance)
 {
-	struct trace *trace = new_trace();
 	int cpu;
 
 	for_each_cpu(cpu, instance->cpus)
@@ -183,15 +204,33 @@ struct trace *take_records(struct instance *instance)
 	return trace;
 }
 
+struct trace *take_written(struct instance *instance)
+{
+	return drain(new_trace(), instance);
+}
+
+struct trace *take_records(struct instance *instance)
+{
+	struct trace *trace = take_written(instance);
+
+	if (read_number(instance_file(instance, event_file(LOG, "enable")))) {
+		flush();
+		instance->log.fetching = true;
+		drain(trace, instance);
+		instance->log.fetching = false;
+	}
+	return trace;
+}
+
 struct perf_event_attr tracepoint_attr(enum kind kind)
 {
-	return counter_attr(PERF_TYPE_TRACEPOINT, event_id(kind), 0);
+	return counter_attr(PERF_TYPE_TRACEPOINT, event_id(carrier(kind)), 0);
 }
 
 struct perf_reader open_perf_reader(enum kind kind, int cpu)
 {
 	struct perf_event_attr attr = tracepoint_attr(kind);
-	struct perf_reader reader = { .cpu = cpu };
+	struct perf_reader reader = { .cpu = cpu, .has_log = carrier(kind) == LOG };
 
 	attr.sample_period = 1;
 	attr.sample_type = PERF_SAMPLE_TIME | PERF_SAMPLE_RAW;
@@ -205,12 +244,18 @@ struct perf_reader open_perf_reader(enum kind kind, int cpu)
 	return reader;
 }
 
+static __u64 perf_head(const struct perf_reader *reader)
+{
+	return __atomic_load_n(&reader->header->data_head, __ATOMIC_ACQUIRE);
+}
+
 /* The tail never moves, so the ring fills once and does not wrap. */
 struct trace *perf_records(const struct perf_reader *reader)
 {
-	__u64 head = __atomic_load_n(&reader->header->data_head, __ATOMIC_ACQUIRE), at;
+	__u64 unfetched = perf_head(reader), head, at;
 	const char *ring = (const char *)reader->header + getpagesize();
 	struct trace *trace = new_trace();
+	struct log_reader log = {};
 	const struct {
 		struct perf_event_header header;
 		__u64 time;
@@ -218,10 +263,14 @@ struct trace *perf_records(const struct perf_reader *reader)
 		char data[];
 	} *sample;
 
+	if (reader->has_log)
+		flush();
+	head = perf_head(reader);
 	for (at = 0; at < head; at += sample->header.size) {
 		sample = (const void *)(ring + at);
+		log.fetching = at >= unfetched;
 		if (sample->header.type == PERF_RECORD_SAMPLE)
-			decode_record(trace, sample->data, reader->cpu, sample->time);
+			decode(trace, &log, sample->data, reader->cpu, sample->time);
 	}
 	return trace;
 }

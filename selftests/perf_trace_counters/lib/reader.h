@@ -3,20 +3,26 @@
 #ifndef SELFTESTS_READER_H
 #define SELFTESTS_READER_H
 
-#include "pmu.h"
-#include "record.h"
+#include "log.h"
 
 enum events {
 	SLICES = 1 << SLICE,
 	MARKERS = 1 << MARKER,
 	CFGS = 1 << CFG,
+	LOGS = 1 << LOG,
 };
+
+/* From now on the log stands in for the other three events. */
+void read_through_log(void);
+/* The event that gives records of @kind. */
+enum kind carrier(enum kind kind);
 
 struct instance {
 	char *directory;
 	__u64 cpus;
 	int pipes[MAX_CPUS];	/* each opened when first read */
 	struct field commit, data;
+	struct log_reader log;
 };
 
 /* Its clock is CLOCK_MONOTONIC. It is removed after the test. */
@@ -35,10 +41,13 @@ struct instance *start_tracing(const char *list, enum events events);
 
 /* Takes out the records so far, those of all CPUs in order of time. */
 struct trace *take_records(struct instance *instance);
+/* The same, without the batches that the log has yet to write. */
+struct trace *take_written(struct instance *instance);
 
 struct perf_reader {
 	int fd;
 	int cpu;
+	bool has_log;
 	struct perf_event_mmap_page *header;
 };
 

@@ -25,6 +25,7 @@ const char *event_name(enum kind kind)
 		[SLICE] = "sched_switch_with_ctrs",
 		[MARKER] = "perf_trace_user",
 		[CFG] = "sched_switch_ctrs_cfg",
+		[LOG] = "log",
 	};
 
 	return names[kind];
@@ -32,7 +33,8 @@ const char *event_name(enum kind kind)
 
 char *event_file(enum kind kind, const char *name)
 {
-	return text("events/perf_trace_counters/%s/%s", event_name(kind), name);
+	return text("events/%s/%s/%s", kind == LOG ? "pmu_trace" : "perf_trace_counters",
+		    event_name(kind), name);
 }
 
 char *event_format(enum kind kind)
@@ -112,7 +114,7 @@ static char *string(const char *data, struct field field)
 	return strndup(data + (location & 0xffff), location >> 16);
 }
 
-static struct record *append(struct trace *trace)
+struct record *append_record(struct trace *trace)
 {
 	/* Doubles whenever the count reaches a power of two. */
 	if (!(trace->count & (trace->count - 1)))
@@ -121,6 +123,14 @@ static struct record *append(struct trace *trace)
 	if (!trace->records)
 		die("out of memory");
 	return &trace->records[trace->count++];
+}
+
+bool is_log_record(const char *data)
+{
+	static __u16 id;
+
+	id = id ?: event_id(LOG);
+	return !memcmp(data, &id, sizeof(id));
 }
 
 struct record *decode_record(struct trace *trace, const char *data, int cpu, __s64 time)
@@ -133,10 +143,10 @@ struct record *decode_record(struct trace *trace, const char *data, int cpu, __s
 
 	memcpy(&id, data, sizeof(id));
 	while ((layout = layout_of(kind))->id != id)
-		if (++kind == NR_KINDS)
+		if (++kind == LOG)
 			return NULL;
 
-	record = append(trace);
+	record = append_record(trace);
 	*record = (struct record) {
 		.kind = kind,
 		.cpu = cpu,

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The three events' records, decoded as each event's "format" file says. */
+/* The events' records, decoded as each event's "format" file says. */
 #ifndef SELFTESTS_RECORD_H
 #define SELFTESTS_RECORD_H
 
 #include "tracer.h"
 
-enum kind { SLICE, MARKER, CFG, NR_KINDS };
+enum kind { SLICE, MARKER, CFG, LOG, NR_KINDS };
 
 /* Numbers are all wide and signed, so that tests can subtract and compare them. */
 struct record {
@@ -29,6 +29,7 @@ struct trace {
 	struct record *records;
 	int count;
 	bool wrapped;
+	struct batch *batches, *last_batch;
 };
 
 #define for_each_of_kind(record, trace, kind) \
@@ -50,7 +51,9 @@ char *event_format(enum kind kind);
 int event_id(enum kind kind);
 struct field find_field(const char *format, const char *name);
 
-/* Appends a record, or returns NULL for another system's event. */
+struct record *append_record(struct trace *trace);
+bool is_log_record(const char *data);
+/* Appends a record, or returns NULL for the log or another system's event. */
 struct record *decode_record(struct trace *trace, const char *data, int cpu, __s64 time);
 
 #endif

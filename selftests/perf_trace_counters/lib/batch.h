@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A record of pmu_trace:log, decoded as Documentation/trace/pmu-trace-log.rst says. */
+#ifndef SELFTESTS_BATCH_H
+#define SELFTESTS_BATCH_H
+
+#include "record.h"
+
+enum entry_type {
+	COLUMNS, TASK, NAME, SWITCH, CHECKPOINT, LONG, WAKEUP,
+	IRQ_ENTRY, IRQ_EXIT, MARK, SYS_ENTER, SYS_EXIT,
+};
+
+enum { FULL, AGED, FLUSHED, OFFLINE };
+
+struct task {
+	pid_t pid, tgid;
+	char comm[17];
+	const char *cgroup;	/* NULL in a kernel without cgroups */
+};
+
+/* An entry, or a description of the columns. */
+struct entry {
+	enum entry_type type;
+	int kind;
+	int argument;
+	__s64 time;		/* by the buffer's own clock */
+	struct task task;	/* that had the CPU up to here */
+	struct task other;	/* the next one, or the woken one */
+
+	__s64 ns;
+	__s64 column[NR_COLUMNS];
+	__s64 counted, live;
+	char *string;		/* a marker's text, a handler's name or the columns' names */
+	__s64 minor_faults;
+};
+
+struct batch {
+	struct batch *next;
+	int cpu;
+	int why;
+	int sources;
+	__s64 seq, first, nr_entries;
+	__s64 start, end;	/* by the local clock */
+	int count;		/* of the following */
+	struct entry entries[];
+};
+
+/* Ends the test if the batch does not explain itself, or does not add up. */
+struct batch *decode_batch(const char *data, int cpu, __s64 time);
+
+#endif

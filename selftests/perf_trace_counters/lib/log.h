@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Turning the log into the records that the other three events would have
+ * made, so that one test can judge both.
+ */
+#ifndef SELFTESTS_LOG_H
+#define SELFTESTS_LOG_H
+
+#include "batch.h"
+#include "pmu.h"
+
+/* What one reader keeps from batch to batch. */
+struct log_reader {
+	struct log_cpu {
+		const struct batch *last;
+		struct record slice;	/* the open one */
+		__s64 total[NR_COLUMNS];
+		__s64 time;
+	} cpus[MAX_CPUS];
+	/* Set for a flush that only fetches the batches, and is to end no slice. */
+	bool fetching;
+};
+
+/* Appends the batch, and its records. */
+void add_batch(struct trace *trace, struct log_reader *reader, struct batch *batch);
+
+#endif
