@@ -103,3 +103,12 @@ void add_batch(struct trace *trace, struct log_reader *reader, struct batch *bat
 	for (i = 0; i < batch->count; i++)
 		add_entry(trace, cpu, &batch->entries[i], ends_slice && i == batch->count - 1);
 }
+
+bool step_entry(const struct entry **entry, struct entry_cursor *at)
+{
+	while (at->batch && (at->index == at->batch->count || at->batch->cpu != home_cpu()))
+		*at = (struct entry_cursor) { at->batch->next, 0 };
+	if (at->batch)
+		*entry = &at->batch->entries[at->index++];
+	return at->batch;
+}

@@ -24,4 +24,17 @@ struct log_reader {
 /* Appends the batch, and its records. */
 void add_batch(struct trace *trace, struct log_reader *reader, struct batch *batch);
 
+#define for_each_batch(batch, trace) \
+	for (batch = (trace)->batches; batch; batch = batch->next)
+/* Those of home_cpu(). */
+#define for_each_entry(entry, trace) \
+	for (struct entry_cursor at = { (trace)->batches, 0 }; step_entry(&(entry), &at);)
+
+struct entry_cursor {
+	const struct batch *batch;
+	int index;
+};
+
+bool step_entry(const struct entry **entry, struct entry_cursor *at);
+
 #endif

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "reader.h"
+#include "workload.h"
 
 /* As in events/header_event. */
 struct ring_event {
@@ -104,6 +105,13 @@ struct instance *start_tracing(const char *list, enum events events)
 	set_list(list);
 	enable(instance, events);
 	return instance;
+}
+
+struct instance *start_log(const char *sources)
+{
+	take_home_cpu();
+	change(control_file("log_sources"), sources);
+	return start_tracing("instructions:u", LOGS);
 }
 
 /* Returns NULL unless the data make exactly one record. */

@@ -38,6 +38,8 @@ void enable(const struct instance *instance, enum events events);
 void disable(const struct instance *instance, enum events events);
 /* Sets the list, and enables @events in a new instance. */
 struct instance *start_tracing(const char *list, enum events events);
+/* Sets the sources, and logs user instructions in a new instance. Takes home_cpu(). */
+struct instance *start_log(const char *sources);
 
 /* Takes out the records so far, those of all CPUs in order of time. */
 struct trace *take_records(struct instance *instance);

@@ -66,6 +66,15 @@ int marker_fd(void)
 	return fd;
 }
 
+int ftrace_marker_fd(void)
+{
+	static int fd = -1;
+
+	if (fd < 0)
+		fd = open_file(text("%s/trace_marker", create_instance()), O_WRONLY);
+	return fd;
+}
+
 void flush(void)
 {
 	put(flush_fd(), "1");

@@ -37,6 +37,8 @@ bool choose_read(bool direct);
 /* These stay open. */
 int flush_fd(void);
 int marker_fd(void);
+/* The trace_marker of an instance of its own, so that the user's buffer gets nothing. */
+int ftrace_marker_fd(void);
 void flush(void);
 void mark(const char *message);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <mntent.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
@@ -133,6 +134,11 @@ void marked_loop(unsigned long loops)
 	loop_between(marker_fd(), "B|loop", "E", loops);
 }
 
+void atrace_loop(unsigned long loops)
+{
+	loop_between(ftrace_marker_fd(), "B|1|loop", "E|1", loops);
+}
+
 static __s64 read_clock(clockid_t clock)
 {
 	struct timespec time;
@@ -204,6 +210,28 @@ void visit(__u64 cpus)
 		spin(10000);
 	}
 	move_to(home_cpu());
+}
+
+/* It is not mounted here if missing: a new mount would reset the hierarchy's options. */
+char *new_cgroup(const char *name)
+{
+	FILE *mounts = setmntent("/proc/mounts", "r");
+	struct mntent *mount;
+	char *directory;
+
+	while (mounts && (mount = getmntent(mounts))) {
+		if (strcmp(mount->mnt_type, "cgroup2"))
+			continue;
+		directory = text("%s/selftest-%d-%s", mount->mnt_dir, getpid(), name);
+		if (!try_make_directory(directory))
+			return directory;
+	}
+	return NULL;
+}
+
+void join_cgroup(const char *directory, pid_t task)
+{
+	write_file(text("%s/cgroup.procs", directory), text("%d", task));
 }
 
 pid_t fork_task(void)

@@ -34,6 +34,8 @@ unsigned long loops_for(__s64 ns);
 /* One step's worth of instructions, between two flushes or two markers. */
 void flushed_loop(unsigned long loops);
 void marked_loop(unsigned long loops);
+/* The same between two writes to ftrace_marker_fd(), as an Android app makes them. */
+void atrace_loop(unsigned long loops);
 
 __s64 now(void);
 __s64 thread_time(void);
@@ -50,6 +52,11 @@ void take_home_cpu(void);
 void give_way_to_real_time(void);
 /* Runs a little and sleeps a little on each of @cpus, then goes home. */
 void visit(__u64 cpus);
+
+/* Returns a new cgroup's directory, or NULL if the v2 hierarchy is not mounted. */
+char *new_cgroup(const char *name);
+/* @task is 0 for the caller. It must have ended by the end of the test. */
+void join_cgroup(const char *directory, pid_t task);
 
 /* fork(), with a child that does not outlive its parent. */
 pid_t fork_task(void);
