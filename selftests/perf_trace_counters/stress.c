@@ -14,12 +14,12 @@ struct actor {
 /* No actor stops until each has had its rounds, so they overlap to the end. */
 static struct {
 	int unfinished;
-	int lists_written, slices_read;
+	int lists_written, slices_read[2];
 	int rounds[16];
 } *progress;
 
 static struct instance *toggled, *watched;
-static char *passing_instance;
+static char *passing_instance, *cgroups[2];
 static __u64 pluggable;
 
 static void expect(const char *what, int error, int excusable)
@@ -41,7 +41,7 @@ static void stand_back(void)
 
 static void toggle_events(void)
 {
-	enum events events = 1 + random() % (SLICES | MARKERS | CFGS);
+	enum events events = 1 + random() % (SLICES | MARKERS | CFGS | LOGS);
 
 	enable(toggled, events);
 	pause_briefly();
@@ -70,15 +70,27 @@ static void mark_and_flush(void)
 
 	for (i = 0; i < 4; i++) {
 		mark("stress");
+		put(ftrace_marker_fd(), text("%*s", (int)(1 + random() % 300), ""));
 		flush();
 		nap(random() % (20 * MSEC));
 	}
 }
 
+static void change_sources(void)
+{
+	static const char * const lists[] = { "switch", "default", "all", "marker", "irq,wakeup" };
+
+	write_file(control_file("log_sources"), lists[random() % ARRAY_SIZE(lists)]);
+	if (cgroups[0])
+		join_cgroup(cgroups[random() % ARRAY_SIZE(cgroups)], 0);
+	nap(random() % (60 * MSEC));
+}
+
 static void come_and_go(void)
 {
 	expect("making an instance", mkdir(passing_instance, 0700) ? errno : 0, 0);
-	write_file(text("%s/events/perf_trace_counters/enable", passing_instance), "1");
+	write_file(text("%s/events/%s/enable", passing_instance,
+			random() % 2 ? "pmu_trace" : "perf_trace_counters"), "1");
 	pause_briefly();
 	expect("removing an instance", rmdir(passing_instance) ? errno : 0, 0);
 	stand_back();
@@ -110,22 +122,26 @@ static void plug_cpu(void)
 
 static void watch(void)
 {
+	static bool log;
 	struct trace *trace;
 
-	enable(watched, SLICES);
+	log = !log;
+	enable(watched, log ? LOGS : SLICES);
 	nap(10 * MSEC);
-	disable(watched, SLICES);
+	disable(watched, LOGS | SLICES);
 	trace = take_records(watched);
 	if (!slices_are_sound(trace))
 		die("a bad slice under stress");
-	progress->slices_read += trace->count;
+	progress->slices_read[log] += count_records(trace, SLICE, ANY);
+	/* The next batch here may well have the next number, and be of another run. */
+	watched->log = (struct log_reader) {};
 	stand_back();
 }
 
 static const struct actor actors[] = {
 	{ "enabling", toggle_events }, { "lists", change_list }, { "markers", mark_and_flush },
 	{ "instances", come_and_go }, { "perf", use_perf }, { "reading", watch },
-	{ "hotplug", plug_cpu },
+	{ "sources", change_sources }, { "hotplug", plug_cpu },
 };
 
 /* The last one needs a CPU that may go offline. */
@@ -171,6 +187,10 @@ static void set_stage(void)
 	rmdir(passing_instance);
 	set_list("default");
 	choose_read(true);
+	change(control_file("log_sources"), "default");
+	ftrace_marker_fd();
+	cgroups[0] = new_cgroup("first");
+	cgroups[1] = new_cgroup("second");
 	for_each_cpu(cpu, pluggable)
 		set_online(cpu, true);
 }
@@ -226,9 +246,11 @@ TEST_F_TIMEOUT(stress, everything_at_once, 3600)
 		join(tasks[i]);
 		TH_LOG("%s: %d rounds", actors[i].name, progress->rounds[i]);
 	}
-	TH_LOG("%d lists written, %d slices read", progress->lists_written, progress->slices_read);
+	TH_LOG("%d lists written, %d slices read, and %d more from the log",
+	       progress->lists_written, progress->slices_read[false], progress->slices_read[true]);
 	EXPECT_GT(progress->lists_written, 0);
-	EXPECT_GT(progress->slices_read, 0);
+	EXPECT_GT(progress->slices_read[false], 0);
+	EXPECT_GT(progress->slices_read[true], 0);
 
 	EXPECT_TRUE(tracer_is_off());
 	EXPECT_EQ(idle, free_counters());
