@@ -40,7 +40,7 @@ struct row;
 /**
  * struct recorder - one way to record switches or markers
  * @start: begins to record
- * @drain: empties the buffer; returns how many good records were in it
+ * @drain: empties the buffer; returns how many good records, or entries of the log, were in it
  * @stop: undoes @start, also one that failed half way
  */
 struct recorder {
@@ -58,10 +58,13 @@ struct row {
 	int counters;
 	int tasks;
 	bool no_record_cmd;
+	const char *sources;	/* of the log */
+	bool wakeups;		/* each switch has a second record */
 
 	bool done;
 	int trouble;
 	double figure;
+	bool added;
 };
 
 /* rows.c; the list ends with a row that has no name. */
@@ -76,6 +79,9 @@ int measure_switch_after(struct row *row);
 int measure_added(struct row *row);
 int measure_marker(struct row *row);
 int measure_bytes(struct row *row);
+int measure_added_to_call(struct row *row);
+int measure_added_to_marker(struct row *row);
+int measure_log_bytes(struct row *row);
 
 /* relay.c */
 int relay_start(int tasks);
@@ -84,9 +90,11 @@ void relay_stop(void);
 
 /* ftrace.c */
 extern const struct recorder our_slices, our_markers, sched_switch, trace_marker;
+extern const struct recorder our_log, raw_syscalls;
 int write_markers(int count);
 long ftrace_stat(const char *name);
 int ftrace_pause(void);
+int flush_log(void);
 /* Returns 0 if @error is 0. */
 int file_trouble(const char *path, int error);
 

@@ -78,6 +78,34 @@ static long drain(void)
 	return records;
 }
 
+int flush_log(void)
+{
+	return set(tracefs_file(OURS "flush"), "1");
+}
+
+/* The text of each batch says how many entries it has. */
+static long log_entries(void)
+{
+	static const char key[] = " entries=";
+	long entries = 0;
+	char *rest;
+
+	flush_log();
+	rest = try_read(in_cpu_buffer("trace"));
+	while (rest && (rest = strstr(rest, key)))
+		entries += strtol(rest + strlen(key), &rest, 10);
+	return entries;
+}
+
+static long drain_log(void)
+{
+	long entries = log_entries() - stale_entries;
+
+	drain();
+	stale_entries = log_entries();
+	return entries;
+}
+
 static void stop(void)
 {
 	if (marker_fd >= 0)
@@ -142,7 +170,21 @@ static int start_our_markers(const struct row *row)
 
 static int start_sched_switch(const struct row *row)
 {
-	return make_buffer(row) ?: enable_event("sched/sched_switch");
+	return make_buffer(row) ?: enable_event("sched/sched_switch") ?:
+	       (row->wakeups ? enable_event("sched/sched_waking") : 0);
+}
+
+static int start_our_log(const struct row *row)
+{
+	return make_buffer(row) ?: choose_columns(row) ?:
+	       change_top_level(OURS "log_sources", row->sources) ?:
+	       enable_event("pmu_trace/log") ?: check_counting(row) ?:
+	       open_marker(in_instance("trace_marker"));
+}
+
+static int start_raw_syscalls(const struct row *row)
+{
+	return make_buffer(row) ?: enable_event("raw_syscalls");
 }
 
 static int start_trace_marker(const struct row *row)
@@ -164,3 +206,5 @@ const struct recorder our_slices = { start_our_slices, drain, stop };
 const struct recorder our_markers = { start_our_markers, drain, stop };
 const struct recorder sched_switch = { start_sched_switch, drain, stop };
 const struct recorder trace_marker = { start_trace_marker, drain, stop };
+const struct recorder our_log = { start_our_log, drain_log, stop };
+const struct recorder raw_syscalls = { start_raw_syscalls, drain, stop };

@@ -60,7 +60,19 @@ static int switch_load(const struct row *row, struct round *round)
 		return FAILED;
 	round->ns = now_ns() - start;
 	round->operations = switches_so_far() - before;
-	round->records_due = round->operations;
+	round->records_due = round->operations * (row->wakeups ? 2 : 1);
+	return 0;
+}
+
+static int call_load(const struct row *row, struct round *round)
+{
+	uint64_t start = now_ns();
+
+	for (int i = 0; i < settings.operations; i++)
+		getppid();
+	round->ns = now_ns() - start;
+	round->operations = settings.operations;
+	round->records_due = 2 * round->operations;
 	return 0;
 }
 
@@ -73,7 +85,7 @@ static int marker_load(const struct row *row, struct round *round)
 	round->ns = now_ns() - start;
 	round->operations = settings.operations;
 	/* A marker of ours has a checkpoint before it. */
-	round->records_due = round->operations * (row->counters ? 2 : 1);
+	round->records_due = round->operations * (row->recorder == &our_markers ? 2 : 1);
 	return 0;
 }
 
@@ -138,15 +150,31 @@ int measure_switch_after(struct row *row)
 }
 
 /* Each row has a baseline of its own, since a real CPU's speed drifts. */
-int measure_added(struct row *row)
+static int added_cost(struct row *row, const struct recorder *baseline, load_fn load)
 {
 	double off, on;
-	int trouble = median_cost(row, NULL, switch_load, &off) ?:
-		      median_cost(row, row->recorder, switch_load, &on);
+	int trouble = median_cost(row, baseline, load, &off) ?:
+		      median_cost(row, row->recorder, load, &on);
 
 	if (!trouble)
 		row->figure = on - off;
+	row->added = true;
 	return trouble;
+}
+
+int measure_added(struct row *row)
+{
+	return added_cost(row, NULL, switch_load);
+}
+
+int measure_added_to_call(struct row *row)
+{
+	return added_cost(row, NULL, call_load);
+}
+
+int measure_added_to_marker(struct row *row)
+{
+	return added_cost(row, &trace_marker, marker_load);
 }
 
 int measure_marker(struct row *row)
@@ -176,6 +204,31 @@ static int weigh_slices(struct row *row)
 int measure_bytes(struct row *row)
 {
 	int trouble = row->recorder->start(row) ?: weigh_slices(row);
+
+	row->recorder->stop();
+	return trouble;
+}
+
+static int weigh_batches(struct row *row)
+{
+	struct round round;
+	long bytes;
+
+	row->recorder->drain();
+	bytes = -ftrace_stat("bytes");
+	if (switch_load(row, &round) || flush_log())
+		return FAILED;
+	bytes += ftrace_stat("bytes");
+	if (row->recorder->drain() < round.records_due)
+		return failed("the log missed some of %ld switches", round.records_due);
+	row->figure = (double)bytes / round.operations;
+	return 0;
+}
+
+/* With each switch's share of its batch's header and descriptions. */
+int measure_log_bytes(struct row *row)
+{
+	int trouble = row->recorder->start(row) ?: weigh_batches(row);
 
 	row->recorder->stop();
 	return trouble;

@@ -24,6 +24,16 @@ static const struct ratio {
 	{ "marker-2", "trace-marker", 0, 2 },
 	{ "marker-7", "trace-marker", 0, 2 },
 	{ "bytes", NULL, 0, 88 },
+	{ "log-2", "sched", 0, 0.25 },
+	{ "log-7", "sched", 0, 0.35 },
+	{ "log-default-2", "sched-waking", 0, 0.25 },
+	{ "log-default-7", "sched-waking", 0, 0.30 },
+	{ "log-2", "bpf-2", 0, 0.30 },
+	{ "log-7", "bpf-7", 0, 0.20 },
+	{ "log-syscall", "raw-syscalls", 0, 0.55 },
+	{ "log-atrace", "trace-marker", 0, 0.35 },
+	{ "log-bytes-2", NULL, 0, 24 },
+	{ "log-bytes-7", NULL, 0, 48 },
 };
 
 static void warn_of_other_tracing(void)
@@ -42,7 +52,7 @@ void print_heading(void)
 	uname(&system);
 	printf("Linux %s on %s, CPU %d: the median of %d rounds of %d.\n",
 	       system.release, system.machine, settings.cpu, settings.rounds, settings.operations);
-	printf("Costs are in %s; + is what a recorder adds to one switch.\n",
+	printf("Costs are in %s; + is what a recorder adds to one switch, call or write.\n",
 	       settings.icount ? "emulated instructions" : "nanoseconds");
 	warn_of_other_tracing();
 	putchar('\n');
@@ -56,8 +66,8 @@ void print_row(const struct row *row)
 		       row_remark);
 		return;
 	}
-	printf(row->measure == measure_added ? "%+7.0f" : "%7.0f", row->figure);
-	if (row->measure == measure_bytes)
+	printf(row->added ? "%+7.0f" : "%7.0f", row->figure);
+	if (row->measure == measure_bytes || row->measure == measure_log_bytes)
 		printf(" bytes");
 	else if (*row_remark)
 		printf(" (%s)", row_remark);

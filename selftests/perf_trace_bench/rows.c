@@ -45,5 +45,26 @@ struct row rows[] = {
 	ROW("trace-marker", "a write to trace_marker", measure_marker, &trace_marker),
 
 	ROW("bytes", "a slice in the ring buffer", measure_bytes, &our_slices, .counters = 2),
+
+	ADDED("log-2", "the log, switches, 2 counters", &our_log,
+	      .counters = 2, .sources = "switch"),
+	ADDED("log-7", "the log, switches, 7 counters", &our_log,
+	      .counters = 7, .sources = "switch"),
+	ADDED("log-default-2", "the log, default sources, 2 counters", &our_log,
+	      .counters = 2, .sources = "default", .wakeups = true),
+	ADDED("log-default-7", "the log, default sources, 7 counters", &our_log,
+	      .counters = 7, .sources = "default", .wakeups = true),
+	ADDED("sched-waking", "sched:sched_switch and sched_waking", &sched_switch,
+	      .wakeups = true),
+	ROW("log-syscall", "the log, a system call, 7 counters", measure_added_to_call, &our_log,
+	    .counters = 7, .sources = "syscall"),
+	ROW("raw-syscalls", "raw_syscalls:sys_enter and sys_exit", measure_added_to_call,
+	    &raw_syscalls),
+	ROW("log-atrace", "the log, a trace_marker write, 7 counters", measure_added_to_marker,
+	    &our_log, .counters = 7, .sources = "marker"),
+	ROW("log-bytes-2", "a switch in the log, 2 counters", measure_log_bytes, &our_log,
+	    .counters = 2, .sources = "switch"),
+	ROW("log-bytes-7", "a switch in the log, 7 counters", measure_log_bytes, &our_log,
+	    .counters = 7, .sources = "switch"),
 	{}
 };
