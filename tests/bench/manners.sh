@@ -12,7 +12,8 @@ read -r -d '' job <<'END' || true
 cd /sys/kernel/tracing
 bench='/selftests/perf_trace_bench/perf_trace_bench -n 1000'
 state() {
-	cat perf_trace_counters/counters options/record-cmd tracing_on set_event
+	cat perf_trace_counters/counters perf_trace_counters/log_sources
+	cat options/record-cmd tracing_on set_event
 	sed 's/^.*\] //' trace
 	# The size that the next tracer gets. Its first use rounds it up to whole pages.
 	awk '{ print int($NF / 100) * 100, "KiB or so" }' buffer_size_kb
@@ -32,7 +33,7 @@ echo 0 >options/record-cmd
 echo 'a line of the user' >trace_marker
 state >/out/first.state
 
-$bench -r 1 ours-2 perf-tp-2 marker-7 >/out/whole.log 2>&1
+$bench -r 1 ours-2 perf-tp-2 marker-7 log-2 log-atrace >/out/whole.log 2>&1
 ended whole
 
 $bench -r 3 ours-2 >/out/killed.log 2>&1 &
@@ -74,7 +75,8 @@ layer=$("$lab/selftests" perf_trace_bench)
 "$lab/boot" --with "$layer" --out "$scratch/out" "$job"
 
 check 'it measures the rows asked for' ends whole 0 'emulated instructions' \
-	'^ours-2 .* \+[0-9]+$' '^marker-7 .* [0-9]+$' '^ours-2 +perf-tp-2 +[0-9]'
+	'^ours-2 .* \+[0-9]+$' '^marker-7 .* [0-9]+$' '^ours-2 +perf-tp-2 +[0-9]' \
+	'^log-2 .* \+[0-9]+$' '^log-atrace .* \+[0-9]+$'
 check 'a signal ends it cleanly' ends killed 143
 check 'a recorder that misses switches fails' ends lossy 1 '^ours-2 .* FAILED: [0-9]+ good records of'
 check 'counters that are in use are left alone' ends busy 4 '^ours-2 .* not available: .*counters: .*busy'

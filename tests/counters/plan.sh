@@ -13,16 +13,21 @@
 from_boot='trace_event=perf_trace_counters:* perf_trace_counters'
 nmi_test=own_overflow_as_nmi_during_the_read
 hours_test=slice_too_long_to_spread
+moved_test=task_moved_while_it_runs
+long_test=long_idle_span_is_exact
+log_on_one_cpu=(log_entries "log_batches-$long_test" "log_cgroups-$moved_test" log_sources)
 
 # A program's name may be followed by +TEST, for only those tests, or by -TEST.
 rows() {
 	case $1 in
 	counts) boot arm64 uni cost counts markers ;;
+	log) boot arm64 uni "${log_on_one_cpu[@]}" ;;
 	lists) boot arm64 uni lists records cfg old_paths bpf access ;;
 	sharing) boot arm64 uni sharing passive ;;
 	smp)
 		boot arm64 smp --shift 2 cfg-wrapped_buffer_names_its_columns migration \
-			markers+many_writers sharing+no_room_for_a_listed_event overflow+$hours_test
+			markers+many_writers sharing+no_room_for_a_listed_event overflow+$hours_test \
+			log_batches+$long_test log_cgroups+$moved_test
 		;;
 	hotplug) boot arm64 smp --shift 2 --append maxcpus=3 hotplug ;;
 	clusters)
@@ -52,7 +57,7 @@ rows() {
 		;;
 	stress) boot arm64 smp --shift 2 stress ;;
 	armv7)
-		boot arm uni cost counts markers lists records sharing passive
+		boot arm uni cost counts markers lists records sharing passive "${log_on_one_cpu[@]}"
 		boot arm slow overflow+slice_of_over_32_bits+short_slices_across_the_wrap
 		;;
 	esac

@@ -15,7 +15,7 @@ has_only_the_core() {
 		echo R8 >counters; echo hello >marker; echo 1 >flush
 		cat counters; grep -c state=off status
 		ls ../events /sys/module | grep -E "perf_trace|pmu_trace"')
-	same "$(xargs <<<"$output")" 'r8 2 pmu_trace'
+	same "$(xargs <<<"$output")" 'r8 2 pmu_trace pmu_trace'
 }
 
 check 'the build has no warning of ours' builds_without_warning

@@ -15,14 +15,14 @@ plain_skips=(
 )
 one_cpu_skips=(
 	disabled_while_offline passive_loses_its_counters offline_at_the_start off_and_on_while_tracing
-	region_that_migrates slice_too_long_to_spread
+	region_that_migrates slice_too_long_to_spread long_idle_span_is_exact task_moved_while_it_runs
 )
 
 # ARMv7 does not boot on several CPUs under -icount. One CPU behaves enough like
 # silicon to do without PTC_QEMU, which tries the tolerances that a device gets.
 if [ "$ARCH" = arm64 ]; then
 	board=(--board smp --shift 2) variables='PTC_QEMU=1 PTC_HOTPLUG=1'
-	tests=(counters/{smp,pmus,stress,counts,lists,sharing,hotplug,clusters,power,boot,vendors}
+	tests=(counters/{smp,pmus,stress,counts,log,lists,sharing,hotplug,clusters,power,boot,vendors}
 		ctrtrace/live bench/manners coresight/{compile,ids,makefile})
 else
 	board=(--shift 3) variables=PTC_HOTPLUG=1
