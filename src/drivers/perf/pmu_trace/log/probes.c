@@ -70,7 +70,9 @@ static __always_inline void log_switch(struct task_struct *next, u32 state)
 static void probe_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			       struct task_struct *next, unsigned int prev_state)
 {
-	log_switch(next, preempt ? LEFT_PREEMPTED : __task_state_index(prev_state, prev->exit_state));
+	u32 state = __task_state_index(prev_state, prev->exit_state);
+
+	log_switch(next, preempt ? LEFT_PREEMPTED : state);
 }
 
 #ifdef CONFIG_CGROUPS
