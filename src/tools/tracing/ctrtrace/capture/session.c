@@ -9,16 +9,15 @@
 #include "base/error.h"
 #include "capture/events/translate.h"
 #include "capture/session.h"
+#include "capture/settings.h"
 #include "capture/status.h"
 
 #define INSTANCE_PREFIX		"ctrtrace-"
 #define DEFAULT_BUFFER_KB	4096
 
-#define CONTROLS	"perf_trace_counters/"
 #define EVENTS		"events/perf_trace_counters/"
 
 static struct tracefs_instance *instance;
-static char *old_counters;
 
 /* The settings without which records are lost unannounced, and what we left in each. */
 static const char * const watched[] = {
@@ -26,17 +25,6 @@ static const char * const watched[] = {
 };
 
 static char *watched_text[ARRAY_SIZE(watched)];
-
-/* libtracefs hides which call failed and why. Returns 0 or an errno. */
-static int write_file(struct tracefs_instance *where, const char *name, const char *text)
-{
-	int fd = tracefs_instance_file_open(where, name, O_WRONLY | O_CLOEXEC);
-	int error = fd < 0 || write(fd, text, strlen(text)) < 0 ? errno : 0;
-
-	if (fd >= 0)
-		close(fd);
-	return error;
-}
 
 /* Returns the entry of error_log that came after @before, less its time, or NULL. */
 static char *new_error(const char *before)
@@ -62,7 +50,17 @@ static void set(struct tracefs_instance *where, const char *name, const char *te
 		const char *what)
 {
 	char *before = tracefs_error_last(NULL);
-	int error = write_file(where, name, text);
+	int error = setting_write(where, name, text);
+
+	if (error)
+		refuse(what, error, new_error(before));
+	free(before);
+}
+
+static void change(const char *name, const char *text, enum undo undo, const char *what)
+{
+	char *before = tracefs_error_last(NULL);
+	int error = settings_change(name, text, undo);
 
 	if (error)
 		refuse(what, error, new_error(before));
@@ -147,10 +145,8 @@ static void choose_counters(const char *typed, struct columns *columns)
 
 	status_find_pmus(&pmus);
 	translate_events(typed, &pmus, &translation, columns);
-	if (!strcasecmp(old, translation.list))
-		return;
-	set(NULL, CONTROLS "counters", translation.list, "choose those counters");
-	old_counters = old;
+	if (strcasecmp(old, translation.list))
+		change(CONTROLS "counters", translation.list, UNDO_IF_IDLE, "choose those counters");
 }
 
 bool session_has_gpu(void)
@@ -197,6 +193,7 @@ struct tracefs_instance *session_begin(const struct session_options *options, un
 	session_check_kernel();
 	atexit(session_end);
 	create_instance(options->buffer_kb);
+	settings_lock();
 	if (options->events)
 		choose_counters(options->events, columns);
 
@@ -204,6 +201,7 @@ struct tracefs_instance *session_begin(const struct session_options *options, un
 	enable_events(sources);
 	check_counting(before);
 	free(before);
+	settings_unlock();
 
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
 		watched_text[i] = tracefs_instance_file_read(instance, watched[i], NULL);
@@ -230,21 +228,14 @@ void session_flush(void)
 
 void session_end(void)
 {
-	int error;
-
 	/* Even if the instance cannot go, it gives its counters back. */
 	if (instance) {
-		write_file(instance, "events/enable", "0");
+		setting_write(instance, "events/enable", "0");
 		if (tracefs_instance_destroy(instance))
 			complain("cannot remove the trace instance %s: %m",
 				 tracefs_instance_get_name(instance));
 		tracefs_instance_free(instance);
 		instance = NULL;
 	}
-
-	error = old_counters ? write_file(NULL, CONTROLS "counters", old_counters) : 0;
-	if (error)
-		complain("cannot set " CONTROLS "counters back to '%s': %s", old_counters,
-			 error == EBUSY ? "another tracer now has the events on" : strerror(error));
-	old_counters = NULL;
+	settings_restore();
 }

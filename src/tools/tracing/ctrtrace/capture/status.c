@@ -31,6 +31,15 @@ static struct text value_of(struct text line, const char *key)
 	return text_of("-");
 }
 
+bool status_is_in_use(void)
+{
+	char *status = tracefs_instance_file_read(NULL, "perf_trace_counters/status", NULL);
+	bool in_use = status && !strstr(status, "state=off\n");
+
+	free(status);
+	return in_use;
+}
+
 /* A column that was never to be had shows as not counted, and needs no warning. */
 static void warn_of_column(struct warnings *warnings, struct text line)
 {

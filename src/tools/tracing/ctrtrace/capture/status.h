@@ -9,6 +9,8 @@
 
 /* Returns a file of perf_trace_counters/, for the caller to free(). */
 char *read_control(const char *name);
+/* Whether any tracer has the counters on. */
+bool status_is_in_use(void);
 /* Warns of each column that does not count what was asked for. */
 void status_warn(struct warnings *warnings);
 /* Adds the machine's clusters; a CPU that is offline or has no PMU is in none. */

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "base/alloc.h"
+#include "base/error.h"
+#include "capture/settings.h"
+#include "capture/status.h"
+
+/* The bytes of the journal that are locked: by one run at a time, and by all. */
+enum lock { LOCK_TURN, LOCK_RUNNING };
+
+/* One line of the journal, with tabs in between. */
+struct change {
+	char *name;
+	char *before;
+	char *after;
+	int undo;
+};
+
+/* Only root writes there, and a boot empties them. Android has no /run. */
+static const char * const journal_paths[] = { "/run/ctrtrace.undo", "/dev/.ctrtrace.undo" };
+
+/* With no journal, a run knows of its own changes alone. */
+static FILE *journal;
+static const char *journal_path;
+static struct change *changes;
+static size_t nr_changes;
+static bool running;
+
+/* libtracefs hides which call failed and why. */
+int setting_write(struct tracefs_instance *instance, const char *name, const char *text)
+{
+	int fd = tracefs_instance_file_open(instance, name, O_WRONLY | O_CLOEXEC);
+	int error = fd < 0 || write(fd, text, strlen(text)) < 0 ? errno : 0;
+
+	if (fd >= 0)
+		close(fd);
+	return error;
+}
+
+static char *read_line(struct tracefs_instance *instance, const char *name)
+{
+	char *text = tracefs_instance_file_read(instance, name, NULL);
+
+	if (text)
+		text[strcspn(text, "\n")] = '\0';
+	return text;
+}
+
+bool setting_is(struct tracefs_instance *instance, const char *name, const char *text)
+{
+	char *line = read_line(instance, name);
+	bool same = line && !strcmp(line, text);
+
+	free(line);
+	return same;
+}
+
+static bool lock(enum lock which, int command, int type)
+{
+	struct flock range = { .l_type = type, .l_start = which, .l_len = 1 };
+
+	return !TEMP_FAILURE_RETRY(fcntl(fileno(journal), command, &range));
+}
+
+static bool is_alone(void)
+{
+	return !journal || lock(LOCK_RUNNING, F_SETLK, F_WRLCK);
+}
+
+/* The run that had the turn before may have removed the file. */
+static void open_journal(const char *path)
+{
+	struct stat status;
+
+	while (!journal) {
+		int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+		bool locked;
+
+		journal = fd < 0 ? NULL : fdopen(fd, "r+");
+		if (!journal)
+			return;
+		journal_path = path;
+		locked = lock(LOCK_TURN, F_SETLKW, F_WRLCK) && !fstat(fd, &status);
+		if (locked && status.st_nlink)
+			return;
+		fclose(journal);
+		journal = NULL;
+		if (!locked)
+			return;
+	}
+}
+
+static void add_change(struct change change)
+{
+	changes = grow(changes, nr_changes, sizeof(*changes));
+	changes[nr_changes++] = change;
+}
+
+static void load_journal(void)
+{
+	struct change change;
+
+	if (!journal)
+		return;
+	nr_changes = 0;
+	/* Otherwise stdio would read its old copy again. */
+	fflush(journal);
+	rewind(journal);
+	while (fscanf(journal, "%m[^\t]\t%m[^\t]\t%m[^\t]\t%d\n", &change.name, &change.before,
+		      &change.after, &change.undo) == 4)
+		add_change(change);
+}
+
+static void save_journal(void)
+{
+	if (!journal)
+		return;
+	rewind(journal);
+	for (const struct change *c = changes; c < changes + nr_changes; c++)
+		fprintf(journal, "%s\t%s\t%s\t%d\n", c->name, c->before, c->after, c->undo);
+	if (fflush(journal) || ftruncate(fileno(journal), ftello(journal)))
+		complain("cannot write %s: %m", journal_path);
+}
+
+static int undo_change(const struct change *change)
+{
+	if (!setting_is(NULL, change->name, change->after) ||
+	    !strcmp(change->before, change->after))
+		return 0;
+	if (change->undo == UNDO_IF_IDLE && status_is_in_use())
+		return EBUSY;
+	return setting_write(NULL, change->name, change->before);
+}
+
+/* What cannot be undone stays in the journal. */
+static void undo_all(bool quietly)
+{
+	size_t nr_left = 0;
+
+	for (const struct change *c = changes; c < changes + nr_changes; c++) {
+		int error = undo_change(c);
+
+		if (error && !quietly)
+			complain("cannot set %s back to '%s': %s", c->name, c->before,
+				 error == EBUSY ? "another tracer now has the events on" :
+						  strerror(error));
+		if (error)
+			changes[nr_left++] = *c;
+	}
+	nr_changes = nr_left;
+	save_journal();
+}
+
+static void begin_run(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(journal_paths); i++)
+		open_journal(journal_paths[i]);
+	load_journal();
+	if (is_alone())
+		undo_all(true);
+	if (journal)
+		lock(LOCK_RUNNING, F_SETLKW, F_RDLCK);
+	running = true;
+}
+
+void settings_lock(void)
+{
+	if (!running) {
+		begin_run();
+	} else if (journal) {
+		lock(LOCK_TURN, F_SETLKW, F_WRLCK);
+		load_journal();
+	}
+}
+
+void settings_unlock(void)
+{
+	if (journal)
+		lock(LOCK_TURN, F_SETLK, F_UNLCK);
+}
+
+static struct change *find_change(const char *name)
+{
+	for (size_t i = 0; i < nr_changes; i++)
+		if (!strcmp(changes[i].name, name))
+			return &changes[i];
+	add_change((struct change){ text_dup(text_of(name)) });
+	return &changes[nr_changes - 1];
+}
+
+int settings_change(const char *name, const char *text, enum undo undo)
+{
+	char *before = read_line(NULL, name);
+	int error = before ? setting_write(NULL, name, text) : errno;
+	struct change *change;
+
+	if (error) {
+		free(before);
+		return error;
+	}
+
+	change = find_change(name);
+	if (!change->after || strcmp(change->after, before))
+		change->before = before;
+	change->after = read_line(NULL, name) ?: text_dup(text_of(text));
+	if (undo != UNDO_ALWAYS)
+		change->undo = undo;
+	save_journal();
+	return 0;
+}
+
+void settings_restore(void)
+{
+	if (!running)
+		return;
+
+	settings_lock();
+	if (is_alone()) {
+		undo_all(false);
+		if (journal && !nr_changes)
+			unlink(journal_path);
+	}
+	if (journal)
+		fclose(journal);
+	journal = NULL;
+	nr_changes = 0;
+	running = false;
+}
