@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <pty.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,18 @@ static void run_storm(void)
 		usleep(200);
 }
 
+/* Fills a small buffer even with the log, whose entries are smaller. */
+static void run_flood(void)
+{
+	int child = fork();
+
+	for (int i = 0; i < 5000; i++)
+		sched_yield();
+	if (!child)
+		_exit(0);
+	wait(NULL);
+}
+
 static void *do_nothing(void *unused)
 {
 	return NULL;
@@ -165,6 +178,8 @@ int main(int argc, char **argv)
 			run_frames();
 		else if (!strcmp(argv[i], "storm"))
 			run_storm();
+		else if (!strcmp(argv[i], "flood"))
+			run_flood();
 		else if (!strcmp(argv[i], "crowd"))
 			run_crowd();
 		else if (!strcmp(argv[i], "spin"))

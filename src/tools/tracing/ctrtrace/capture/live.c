@@ -112,18 +112,12 @@ void live_drain(void)
 enum wakeup live_wait(u64 deadline, int fd)
 {
 	struct pollfd input = { .fd = fd, .events = POLLIN };
+	u64 time = now(), left = deadline > time ? deadline - time : 0;
+	int ready = poll_with_signals(&input, left < DRAIN_INTERVAL ? left : DRAIN_INTERVAL);
 
-	for (;;) {
-		u64 time = now(), left = deadline > time ? deadline - time : 0;
-		u64 timeout = left < DRAIN_INTERVAL ? left : DRAIN_INTERVAL;
-		int ready = poll_with_signals(&input, timeout);
-
-		if (ready)
-			return ready < 0 ? WAKEUP_SIGNAL : WAKEUP_INPUT;
-		if (left <= DRAIN_INTERVAL)
-			return WAKEUP_TIME;
-		live_drain();
-	}
+	if (ready)
+		return ready < 0 ? WAKEUP_SIGNAL : WAKEUP_INPUT;
+	return left <= DRAIN_INTERVAL ? WAKEUP_TIME : WAKEUP_DRAIN;
 }
 
 static void close_pipe(void *source)

@@ -7,7 +7,7 @@
 
 struct tracefs_instance;
 
-enum wakeup { WAKEUP_TIME, WAKEUP_INPUT, WAKEUP_SIGNAL };
+enum wakeup { WAKEUP_TIME, WAKEUP_DRAIN, WAKEUP_INPUT, WAKEUP_SIGNAL };
 
 /* By the trace's clock. */
 u64 now(void);
@@ -16,7 +16,7 @@ u64 now(void);
 void live_open(struct tracefs_instance *instance, record_fn put, void *data);
 /* Hands over every record from before this call, in the order of time. */
 void live_drain(void);
-/* Drains as it waits. Returns at @deadline, or early for a signal or input on @fd. */
+/* Returns at @deadline; or early if it is time to drain, or for a signal or input on @fd. */
 enum wakeup live_wait(u64 deadline, int fd);
 void live_close(void);
 

@@ -10,14 +10,15 @@
 #include "capture/events/translate.h"
 #include "capture/session.h"
 #include "capture/settings.h"
+#include "capture/sources.h"
 #include "capture/status.h"
 
-#define INSTANCE_PREFIX		"ctrtrace-"
 #define DEFAULT_BUFFER_KB	4096
 
 #define EVENTS		"events/perf_trace_counters/"
 
 static struct tracefs_instance *instance;
+static struct session_plan plan;
 
 /* The settings without which records are lost unannounced, and what we left in each. */
 static const char * const watched[] = {
@@ -129,7 +130,6 @@ static void create_instance(int buffer_kb)
 	snprintf(text, sizeof(text), "%d", buffer_kb ?: DEFAULT_BUFFER_KB);
 	set(instance, "buffer_size_kb", text, "have a trace buffer of that size");
 	set(instance, "trace_clock", "mono", "choose the trace's clock");
-	set(instance, "tracing_on", "0", "pause the trace");
 }
 
 static void choose_counters(const char *typed, struct columns *columns)
@@ -149,24 +149,82 @@ static void choose_counters(const char *typed, struct columns *columns)
 		change(CONTROLS "counters", translation.list, UNDO_IF_IDLE, "choose those counters");
 }
 
-bool session_has_gpu(void)
+static bool has_gpu(void)
 {
 	return tracefs_event_file_exists(NULL, "mali", "mali_timeline_event", "id");
 }
 
-static void enable_events(unsigned int sources)
+bool session_has_log(void)
 {
+	return tracefs_file_exists(NULL, LOG_EVENT "id");
+}
+
+static void check_plan(void)
+{
+	if (plan.sources == SOURCE_GPU && !has_gpu())
+		die("this kernel has no mali events; it needs CONFIG_DRM_MALI_TRACE");
+	if (session_has_log())
+		return;
+	if (plan.details)
+		die("that needs the event pmu_trace:log, which this kernel lacks\n"
+		    "Apply the latest perf-trace-counters patches.");
+	if (!tracefs_file_exists(NULL, EVENTS "sched_switch_with_ctrs/id"))
+		die("this kernel has neither pmu_trace:log nor sched_switch_with_ctrs\n"
+		    "Apply the latest perf-trace-counters patches.");
+}
+
+static void choose_sources(void)
+{
+	int error;
+
+	if (plan.sources & SOURCE_MARKERS)
+		plan.details |= DETAIL_MARKER;
+	error = sources_choose(plan.details);
+	if (error)
+		refuse("choose the log's sources", error, NULL);
+}
+
+struct tracefs_instance *session_open(const struct session_options *options,
+				      const struct session_plan *wanted, struct trace *trace)
+{
+	plan = *wanted;
+	session_check_kernel();
+	check_plan();
+	atexit(session_end);
+	create_instance(options->buffer_kb);
+
+	settings_lock();
+	if (options->events)
+		choose_counters(options->events, &trace->columns);
+	if (session_has_log())
+		choose_sources();
+	return instance;
+}
+
+static void start_slices(void)
+{
+	set(instance, "tracing_on", "0", "pause the trace");
 	set(instance, EVENTS "sched_switch_with_ctrs/enable", "1", "start the counters");
-	set(instance, "events/sched/sched_process_fork/enable", "1", "follow forks");
-	if (sources & SOURCE_MARKERS)
+	if (plan.sources & SOURCE_MARKERS)
 		set(instance, EVENTS "perf_trace_user/enable", "1", "record markers");
-	if ((sources & SOURCE_GPU) && session_has_gpu())
-		set(instance, "events/mali/enable", "1", "record the GPU");
 
 	/* The slices that are open now began before we did. */
 	session_flush();
 	set(instance, "tracing_on", "1", "start the trace");
 	set(instance, EVENTS "sched_switch_ctrs_cfg/enable", "1", "record the columns' names");
+}
+
+static void start_log(struct trace *trace)
+{
+	set(instance, "tracing_on", "1", "start the trace");
+	set(instance, LOG_EVENT "enable", "1", "start the counters");
+}
+
+static void enable_other_events(void)
+{
+	set(instance, "events/sched/sched_process_fork/enable", "1", "follow forks");
+	if ((plan.sources & SOURCE_GPU) && has_gpu())
+		set(instance, "events/mali/enable", "1", "record the GPU");
 }
 
 /* The default list never fails, but may get nothing. */
@@ -185,27 +243,28 @@ static void check_counting(const char *before)
 					     "no counter is free", entry ?: "");
 }
 
-struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources,
-				       struct columns *columns)
+void session_start(struct trace *trace)
 {
-	char *before;
+	char *before = tracefs_error_last(NULL);
 
-	session_check_kernel();
-	atexit(session_end);
-	create_instance(options->buffer_kb);
-	settings_lock();
-	if (options->events)
-		choose_counters(options->events, columns);
-
-	before = tracefs_error_last(NULL);
-	enable_events(sources);
+	enable_other_events();
+	if (session_has_log())
+		start_log(trace);
+	else
+		start_slices();
 	check_counting(before);
 	free(before);
 	settings_unlock();
 
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
 		watched_text[i] = tracefs_instance_file_read(instance, watched[i], NULL);
-	return instance;
+	session_warn(&trace->warnings);
+}
+
+void session_warn(struct warnings *warnings)
+{
+	status_warn(warnings);
+	sources_warn(warnings);
 }
 
 bool session_is_disturbed(void)

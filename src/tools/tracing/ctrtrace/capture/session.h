@@ -3,9 +3,8 @@
 #ifndef CTRTRACE_CAPTURE_SESSION_H
 #define CTRTRACE_CAPTURE_SESSION_H
 
-#include "model/record.h"
+#include "model/trace.h"
 
-struct columns;
 struct tracefs_instance;
 
 /* What the user chose with -e and -b; NULL and 0 are the defaults. */
@@ -14,20 +13,33 @@ struct session_options {
 	int buffer_kb;
 };
 
+/**
+ * struct session_plan - what a verb needs
+ * @sources: a mask of enum source; the GPU's events are left off where the kernel has none
+ * @details: a mask of enum detail; a kernel without the log is refused unless it is 0
+ */
+struct session_plan {
+	unsigned int sources;
+	u32 details;
+};
+
 /* Exits with the reason if the control files cannot be used. */
 void session_check_kernel(void);
 /*
  * A process has one session. It ends at exit() at the latest, and then every
- * setting is as it was. @sources is a mask of enum source; the GPU's events are
- * left off where the kernel has none. @columns gets those of -e.
+ * setting is as it was. @trace gets the columns of -e.
  */
-struct tracefs_instance *session_begin(const struct session_options *options, unsigned int sources,
-				       struct columns *columns);
+struct tracefs_instance *session_open(const struct session_options *options,
+				      const struct session_plan *plan, struct trace *trace);
+/* Turns the events on, and tells @trace what its records will not. */
+void session_start(struct trace *trace);
+/* Warns of whatever is not counted as it was asked for. */
+void session_warn(struct warnings *warnings);
 /* Closes the slice on every CPU. */
 void session_flush(void);
 /* Whether another program has stopped or reset our instance. */
 bool session_is_disturbed(void);
 void session_end(void);
-bool session_has_gpu(void);
+bool session_has_log(void);
 
 #endif

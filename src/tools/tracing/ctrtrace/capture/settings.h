@@ -11,6 +11,7 @@
 #include "base/util.h"
 
 #define CONTROLS	"perf_trace_counters/"
+#define INSTANCE_PREFIX	"ctrtrace-"
 
 struct tracefs_instance;
 

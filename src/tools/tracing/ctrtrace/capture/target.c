@@ -12,7 +12,6 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "capture/live.h"
-#include "capture/session.h"
 #include "capture/signals.h"
 #include "capture/target.h"
 
@@ -23,70 +22,9 @@
 #define EXIT_NOT_FOUND		127
 #define EXIT_SIGNAL		128
 
-/* A process may end while others are still watched, and its pid be used again. */
-struct process {
-	bool ended;
-	bool replaced;
-};
-
 /* The command, until it is reaped. */
 static int running_child;
-
-static void set_member(struct target *target, int pid, bool member)
-{
-	if (member || map_find(&target->members, pid, 0))
-		*(bool *)map_get(&target->members, pid, 0, sizeof(bool)) = member;
-}
-
-static bool is_member(const struct target *target, const struct record *record)
-{
-	const struct process *process = map_find(&target->processes, record->tgid, 0);
-	const bool *member = map_find(&target->members, record->pid, 0);
-
-	return target->started && ((process && !process->replaced) || (member && *member));
-}
-
-/* Every fork is seen, so a pid that is used again leaves too. */
-static void follow_fork(struct target *target, const struct record *record)
-{
-	struct process *process = map_find(&target->processes, record->child_pid, 0);
-
-	if (process)
-		*process = (struct process){ .ended = true, .replaced = true };
-	set_member(target, record->child_pid, is_member(target, record));
-}
-
-static bool target_wants(struct target *target, const struct record *record)
-{
-	if (target->all && target->started)
-		return true;
-
-	switch (record->type) {
-	case RECORD_FORK:
-		follow_fork(target, record);
-		return false;
-	case RECORD_CONFIG:
-	case RECORD_LOSS:
-	case RECORD_GPU_LEVEL:
-		return true;
-	default:
-		return is_member(target, record);
-	}
-}
-
-void target_put(struct target *target, struct trace *trace, const struct record *record)
-{
-	struct record other;
-
-	if (target_wants(target, record) || record->type == RECORD_FORK) {
-		trace_put(trace, record);
-	} else if (record->type == RECORD_SLICE) {
-		/* Without it, nothing would show a pause. */
-		other = *record;
-		other.type = RECORD_OTHERS_SLICE;
-		trace_put(trace, &other);
-	}
-}
+static bool child_has_started;
 
 /* Done here, so that the search is not counted as the command's own work. */
 static char *find_program(const char *name)
@@ -131,7 +69,9 @@ static bool read_status(int pid, const char *key, char word[16])
 
 static void add_process(struct target *target, int tgid)
 {
-	map_get(&target->processes, tgid, 0, sizeof(struct process));
+	target->processes = grow(target->processes, target->nr_processes, sizeof(tgid));
+	target->processes[target->nr_processes++] = tgid;
+	pid_set_put(&target->members.processes, tgid, true);
 }
 
 void target_check(struct target *target, char **command, const struct target_options *options)
@@ -169,7 +109,7 @@ static void add_threads(struct target *target, int tgid)
 		return;
 	while ((entry = readdir(threads)))
 		if (is_digit(entry->d_name[0]))
-			set_member(target, atoi(entry->d_name), true);
+			pid_set_put(&target->members.threads, atoi(entry->d_name), true);
 	closedir(threads);
 }
 
@@ -203,15 +143,17 @@ static bool reap(struct target *target, int flags)
 static void end_running_child(void)
 {
 	if (running_child) {
-		kill(running_child, SIGTERM);
+		kill(running_child, child_has_started ? SIGTERM : SIGKILL);
 		kill(running_child, SIGCONT);
 	}
 }
 
-/* The child stops just short of its exec, and what it ran until then is dropped. */
-static void start_command(struct target *target)
+void target_prepare(struct target *target)
 {
 	int child;
+
+	if (!target->command)
+		return;
 
 	fflush(NULL);
 	child = fork();
@@ -224,22 +166,16 @@ static void start_command(struct target *target)
 	atexit(end_running_child);
 	target->pid = child;
 	reap(target, WUNTRACED);
-
-	session_flush();
-	live_drain();
 	add_process(target, child);
-	set_member(target, child, true);
-	if (!target->reaped)
-		kill(child, SIGCONT);
 }
 
 void target_start(struct target *target)
 {
-	for (size_t i = 0; i < target->processes.nr; i++)
-		add_threads(target, target->processes.entries[i].a);
-	if (target->command)
-		start_command(target);
-	target->started = true;
+	for (size_t i = 0; i < target->nr_processes; i++)
+		add_threads(target, target->processes[i]);
+	child_has_started = true;
+	if (target->command && !target->reaped)
+		kill(target->pid, SIGCONT);
 }
 
 static bool process_has_ended(int tgid)
@@ -252,20 +188,29 @@ static bool process_has_ended(int tgid)
 	return word[0] == 'Z' && read_status(tgid, "Threads:", word) && atoi(word) <= 1;
 }
 
+/* A process may end while others are still watched, and its pid be used again. */
 bool target_has_ended(struct target *target)
 {
-	bool ended = !target->all;
+	size_t nr_left = 0;
 
 	if (target->command)
 		return reap(target, WNOHANG);
-	for (size_t i = 0; i < target->processes.nr; i++) {
-		const struct map_entry *entry = &target->processes.entries[i];
-		struct process *process = entry->value;
+	for (size_t i = 0; i < target->nr_processes; i++) {
+		int tgid = target->processes[i];
 
-		process->ended = process->ended || process_has_ended(entry->a);
-		ended &= process->ended;
+		if (pid_set_has(&target->members.processes, tgid) && !process_has_ended(tgid))
+			target->processes[nr_left++] = tgid;
 	}
-	return ended;
+	target->nr_processes = nr_left;
+	return !target->all && !nr_left;
+}
+
+bool target_goes_on(struct target *target, u64 deadline)
+{
+	/* Only a command that failed to start has been reaped with no signal to come. */
+	if (target->reaped || live_wait(deadline, -1) == WAKEUP_TIME)
+		return false;
+	return !ending_signal(NULL) && !target_has_ended(target);
 }
 
 void target_stop(struct target *target, int signal)

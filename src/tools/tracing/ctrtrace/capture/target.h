@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Which tasks are counted. set_event_pid cannot choose them: it also passes the
- * slice of whatever ran before, and holds back the columns' names.
+ * slice of whatever ran before, and drops the log's batches whole.
  */
 #ifndef CTRTRACE_CAPTURE_TARGET_H
 #define CTRTRACE_CAPTURE_TARGET_H
 
-#include "base/map.h"
-#include "model/trace.h"
+#include "model/target/members.h"
 
 /* What the user chose with -p and -a. */
 struct target_options {
@@ -19,34 +18,42 @@ struct target_options {
 /**
  * struct target - what is watched: a command, some processes, or everything
  * @all: everything is counted, while the command runs if there is one
- * @started: counting has begun
  * @pid: the command's
  * @command: its arguments, or NULL
  * @path: its file
- * @processes: by tgid, those that were named
- * @members: whether each pid belongs to it
+ * @processes: the tgids of those that were named, and have not ended
+ * @nr_processes: their number
+ * @members: its tasks
  * @reaped: the command has ended
  * @status: with this exit status
  */
 struct target {
 	bool all;
-	bool started;
 	int pid;
 	char **command;
 	char *path;
-	struct map processes;
-	struct map members;
+	int *processes;
+	size_t nr_processes;
+	struct members members;
 	bool reaped;
 	int status;
 };
 
+/* NULL is everything. */
+static inline struct members *target_members(struct target *target)
+{
+	return target->all ? NULL : &target->members;
+}
+
 /* Refuses a bad target before any setting is touched. @command may have no words. */
 void target_check(struct target *target, char **command, const struct target_options *options);
+/* For just before the trace is on. The command then waits, short of its exec. */
+void target_prepare(struct target *target);
 /* For when the trace is on, and none of it has been read. */
 void target_start(struct target *target);
-/* Hands @trace what it needs of @record. */
-void target_put(struct target *target, struct trace *trace, const struct record *record);
 bool target_has_ended(struct target *target);
+/* Waits until it is time to drain. Returns false at its end, at @deadline or at a signal. */
+bool target_goes_on(struct target *target, u64 deadline);
 /* Sends @signal to a command that still runs, and never to another's process. */
 void target_stop(struct target *target, int signal);
 /* Returns the command's exit status. */

@@ -3,18 +3,14 @@
 #include <signal.h>
 
 #include "base/error.h"
+#include "capture/feed.h"
 #include "capture/live.h"
-#include "capture/session.h"
 #include "capture/signals.h"
 #include "capture/status.h"
-#include "capture/target.h"
 #include "cmd/stat.h"
 #include "view/timeline.h"
 #include "write/chrome.h"
 #include "write/output.h"
-
-/* How often a process that is not our child is checked for its end. */
-#define PID_INTERVAL	(100 * NSEC_PER_MSEC)
 
 struct stat_run {
 	struct options *options;
@@ -25,20 +21,12 @@ struct stat_run {
 	struct output *timeline;
 };
 
-static void put_if_wanted(const struct record *record, void *data)
-{
-	struct stat_run *run = data;
-
-	target_put(&run->target, run->trace, record);
-}
-
 static void prepare(struct stat_run *run)
 {
 	const struct options *options = run->options;
 
 	target_check(&run->target, options->arguments, &options->target);
 	run->trace = trace_create(NULL);
-	run->trace->live = true;
 	run->view = options->view.by->start(run->trace, &options->view);
 	run->report = output_open(options->output);
 	if (options->timeline) {
@@ -50,43 +38,20 @@ static void prepare(struct stat_run *run)
 	}
 }
 
-static void watch(struct stat_run *run)
-{
-	u64 end = run->options->duration ? now() + run->options->duration : -1ULL;
-
-	while (!ending_signal(NULL) && !target_has_ended(&run->target) && now() < end) {
-		u64 check = now() + PID_INTERVAL;
-		bool polled = run->options->target.nr_pids && check < end;
-
-		if (live_wait(polled ? check : end, -1) == WAKEUP_TIME)
-			live_drain();
-	}
-}
-
 static void record_target(struct stat_run *run)
 {
 	struct options *options = run->options;
-	unsigned int sources = options->timeline ? ~0U : options->view.by->source;
+	struct session_plan plan = {
+		.sources = options->timeline ? ~0U : options->view.by->source,
+		.details = view_details(&options->view),
+	};
+	u64 end;
 
-	live_open(session_begin(&options->session, sources, &run->trace->columns),
-		  put_if_wanted, run);
-	if (options->view.by->source == SOURCE_GPU && !session_has_gpu())
-		die("this kernel has no mali events; it needs CONFIG_DRM_MALI_TRACE");
-	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
-		status_find_clusters(&options->view.clusters);
-	status_warn(&run->trace->warnings);
-
-	target_start(&run->target);
-	watch(run);
-
-	session_flush();
-	live_drain();
-	if (session_is_disturbed())
-		trace_stopped(run->trace);
-	status_warn(&run->trace->warnings);
-	live_close();
-	session_end();
-	trace_end(run->trace);
+	feed_open(run->trace, &options->session, &plan, &run->target);
+	end = options->duration ? now() + options->duration : END_OF_TIME;
+	while (target_goes_on(&run->target, end))
+		feed_drain();
+	feed_close();
 }
 
 static void print_results(struct stat_run *run)
@@ -115,6 +80,10 @@ static int run_stat(struct options *options)
 	int signal, status;
 
 	prepare(&run);
+	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr) {
+		session_check_kernel();
+		status_find_clusters(&options->view.clusters);
+	}
 	hold_signals();
 	record_target(&run);
 
@@ -134,7 +103,7 @@ const struct command stat_command = {
 	.usage = "[-e LIST] [--by VIEW] [--timeline OUT] [-d SECONDS]\n"
 		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
 	.summary = "Counts a command with its threads and children, processes, or everything.",
-	.takes = "epadbBOLSFTo",
+	.takes = "epadbIBOLSFTo",
 	.runs_program = true,
 	.run = run_stat,
 };

@@ -8,8 +8,8 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/escape.h"
+#include "capture/feed.h"
 #include "capture/live.h"
-#include "capture/session.h"
 #include "capture/signals.h"
 #include "capture/status.h"
 #include "cmd/top.h"
@@ -42,24 +42,6 @@ struct top {
 	char *sort;
 };
 
-static void put_record(const struct record *record, void *data)
-{
-	struct top *top = data;
-
-	target_put(&top->target, top->trace, record);
-}
-
-/* Closes and delivers every CPU's slice. Returns when they closed. */
-static u64 cut(void)
-{
-	u64 time;
-
-	session_flush();
-	time = now();
-	live_drain();
-	return time;
-}
-
 static void begin_frame(struct top *top, u64 time)
 {
 	top->next = (struct frame){
@@ -83,11 +65,8 @@ static void end_frame(struct top *top)
 	if (top->shown.view)
 		top->shown.view->free(top->shown.state);
 
-	top->next.end = cut();
-	if (session_is_disturbed())
-		trace_stopped(top->trace);
 	warnings_clear(&top->trace->warnings);
-	status_warn(&top->trace->warnings);
+	top->next.end = feed_cut();
 	trace_flush(top->trace);
 
 	top->shown = top->next;
@@ -170,7 +149,7 @@ static void change_view(struct top *top)
 		i++;
 	top->options->view.by = view_find(text_of(cycle[i + 1]));
 
-	time = cut();
+	time = feed_cut();
 	top->next.view->tabulate(top->next.state, &unseen);
 	table_clear(&unseen);
 	top->next.view->free(top->next.state);
@@ -206,7 +185,7 @@ static void update(struct top *top)
 static void loop(struct top *top)
 {
 	u64 interval = top->options->interval ?: NSEC_PER_SEC;
-	u64 begin = cut();
+	u64 begin = feed_cut();
 	u64 end = top->options->duration ? begin + top->options->duration : -1ULL;
 
 	begin_frame(top, begin);
@@ -218,6 +197,8 @@ static void loop(struct top *top)
 			take_key(top, screen_read_key());
 		if (wakeup == WAKEUP_TIME)
 			update(top);
+		else if (wakeup == WAKEUP_DRAIN)
+			feed_drain();
 		else if (top->on_screen && top->sorted_by)
 			draw(top);
 	}
@@ -226,6 +207,7 @@ static void loop(struct top *top)
 static int run_top(struct options *options)
 {
 	struct top top = { .options = options, .trace = trace_create(NULL) };
+	struct session_plan plan = { SOURCE_SLICES, view_details(&options->view) };
 
 	if (options->nr_arguments)
 		die_of_usage("top takes no argument; use stat for a command");
@@ -237,9 +219,7 @@ static int run_top(struct options *options)
 	target_check(&top.target, options->arguments, &options->target);
 
 	hold_signals();
-	live_open(session_begin(&options->session, SOURCE_SLICES, &top.trace->columns),
-		  put_record, &top);
-	target_start(&top.target);
+	feed_open(top.trace, &options->session, &plan, &top.target);
 	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
 		status_find_clusters(&options->view.clusters);
 	top.on_screen = options->view.format == FORMAT_TABLE && screen_open();
@@ -253,6 +233,6 @@ const struct command top_command = {
 	.usage = "[-e LIST] [--by VIEW] [--sort COLUMN] [-i SECONDS] [-d SECONDS]\n"
 		 "        [-p PID[,PID...]]",
 	.summary = "Shows each interval's counts live; keys: < > sort, v view, q quit.",
-	.takes = "epaidbBLSF",
+	.takes = "epaidbIBLSF",
 	.run = run_top,
 };

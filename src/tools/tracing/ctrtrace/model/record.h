@@ -28,7 +28,6 @@ enum slot {
 
 enum record_type {
 	RECORD_SLICE,
-	RECORD_OTHERS_SLICE,	/* of a task that the user did not ask for */
 	RECORD_CONFIG,
 	RECORD_MARKER,
 	RECORD_PLAIN_MARKER,	/* to ftrace's trace_marker */

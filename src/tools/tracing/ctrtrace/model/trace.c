@@ -84,6 +84,16 @@ static void note_time(struct trace *trace, u64 time)
 		trace->last_time = time;
 }
 
+static bool wants(const struct trace *trace, int pid, int tgid)
+{
+	return trace->keeps_others || trace_follows(trace, pid, tgid);
+}
+
+static bool wants_task(const struct trace *trace, const struct task *task)
+{
+	return wants(trace, task->pid, task->tgid);
+}
+
 static struct link follow_slice(struct trace *trace, const struct record *record)
 {
 	note_time(trace, record->time);
@@ -117,6 +127,8 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	slice.counts.missed = ~slice.counts.counted;
 	slice.counts.lacking = false;
 	trace->nr_slices++;
+	if (!wants_task(trace, slice.task))
+		return;
 
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->slice)
@@ -137,10 +149,7 @@ static void deliver_marker(struct trace *trace, const struct record *record)
 		marker.checkpointed = chain_marker(&trace_cpu(trace, record->cpu)->chain, record);
 		note_time(trace, record->time);
 	}
-	trace->nr_markers++;
-	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
-		if (listener->marker)
-			listener->marker(listener, &marker);
+	trace_deliver_marker(trace, &marker);
 }
 
 static void deliver_loss(struct trace *trace, const struct record *record)
@@ -154,6 +163,8 @@ static void deliver_loss(struct trace *trace, const struct record *record)
 static void deliver_gpu(struct trace *trace, const struct record *record)
 {
 	trace->nr_gpu_records++;
+	if (record->type != RECORD_GPU_LEVEL && !wants(trace, record->pid, record->tgid))
+		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->gpu)
 			listener->gpu(listener, record);
@@ -181,9 +192,6 @@ static void deliver(struct trace *trace, const struct record *record)
 	case RECORD_SLICE:
 		deliver_slice(trace, record);
 		break;
-	case RECORD_OTHERS_SLICE:
-		follow_slice(trace, record);
-		break;
 	case RECORD_CONFIG:
 		deliver_config(trace, record);
 		break;
@@ -204,6 +212,8 @@ static void deliver(struct trace *trace, const struct record *record)
 		break;
 	case RECORD_FORK:
 		end_life(trace, record->child_pid);
+		if (trace->target)
+			members_fork(trace->target, record->pid, record->child_pid);
 		break;
 	case RECORD_EXIT:
 		end_life(trace, record->pid);
@@ -318,11 +328,14 @@ void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
 void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
 {
 	trace->nr_slices += span->counts.slices;
-	trace_notify(trace, span, span);
+	if (wants_task(trace, span->task))
+		trace_notify(trace, span, span);
 }
 
 void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 {
+	if (!wants_task(trace, slice->task))
+		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->slice && !listener->adds_up)
 			listener->slice(listener, slice);
@@ -331,7 +344,8 @@ void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 void trace_deliver_marker(struct trace *trace, const struct marker *marker)
 {
 	trace->nr_markers++;
-	trace_notify(trace, marker, marker);
+	if (wants_task(trace, marker->task))
+		trace_notify(trace, marker, marker);
 }
 
 bool trace_needs_order(const struct trace *trace)

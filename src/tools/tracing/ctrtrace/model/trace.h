@@ -16,6 +16,7 @@
 #include "model/layout.h"
 #include "model/missing.h"
 #include "model/record.h"
+#include "model/target/members.h"
 #include "model/tracers.h"
 
 /*
@@ -86,6 +87,8 @@ struct cpu {
 /**
  * struct trace - what is known of a trace so far; records pass through it
  * @listeners: their consumers
+ * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
+ * @keeps_others: they get those of all tasks even so, and ask trace_follows()
  * @columns: what they count
  * @naming: how those get their names
  * @cpus: by number
@@ -118,6 +121,8 @@ struct cpu {
  */
 struct trace {
 	struct listener *listeners;
+	struct members *target;
+	bool keeps_others;
 	struct columns columns;
 	struct naming naming;
 	struct cpu *cpus;
@@ -159,6 +164,11 @@ struct trace {
 			if (to->hook)						\
 				to->hook(to, __VA_ARGS__);			\
 	} while (0)
+
+static inline bool trace_follows(const struct trace *trace, int pid, int tgid)
+{
+	return !trace->target || members_have(trace->target, pid, tgid);
+}
 
 static inline bool trace_has_counts(const struct trace *trace)
 {

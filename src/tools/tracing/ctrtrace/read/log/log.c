@@ -87,7 +87,6 @@ static void put_ordinary(struct log *log, const struct record *record)
 
 	switch (record->type) {
 	case RECORD_SLICE:
-	case RECORD_OTHERS_SLICE:
 		log->first_slice = log->first_slice ?: record->time;
 		log->last_slice = record->time;
 		break;

@@ -155,6 +155,9 @@ static bool is_flushed(const struct sequence *sequence)
 {
 	const struct log_common *common = sequence->common;
 
+	/* A batch may slip in between our own flush and our stop. */
+	if (common->trace->live)
+		return true;
 	if (sequence->seen)
 		return sequence->last.why == WHY_FLUSH || sequence->last.why == WHY_OFFLINE;
 	return common->was_flushed && !(common->trace->missing.causes & GAP_SKIPPED);

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the kernel logs. All tracers share the file log_sources, so a source is turned
+ * off only while nobody else has the log on. A mask here is one of enum detail.
+ */
+#ifndef CTRTRACE_CAPTURE_SOURCES_H
+#define CTRTRACE_CAPTURE_SOURCES_H
+
+#include "base/warnings.h"
+
+#define LOG_EVENT	"events/pmu_trace/log/"
+
+/* Needs settings_lock(), and comes before our log is on. Returns 0 or an errno. */
+int sources_choose(u32 wanted);
+/* Gives back those that we turned off, if another program has turned the log on since. */
+void sources_share(void);
+/* Warns if somebody has turned off one that we wanted. */
+void sources_warn(struct warnings *warnings);
+
+#endif
