@@ -8,6 +8,8 @@
 
 #include "base/error.h"
 #include "capture/events/translate.h"
+#include "capture/ipis.h"
+#include "capture/markers.h"
 #include "capture/session.h"
 #include "capture/settings.h"
 #include "capture/sources.h"
@@ -217,6 +219,12 @@ static void start_slices(void)
 static void start_log(struct trace *trace)
 {
 	set(instance, "tracing_on", "1", "start the trace");
+	if (plan.details & DETAIL_MARKER) {
+		markers_listen(instance);
+		trace->marker_copies = markers_copies();
+	}
+	if (plan.details & DETAIL_IRQ)
+		ipis_name(&trace->irqs);
 	set(instance, LOG_EVENT "enable", "1", "start the counters");
 }
 
@@ -265,6 +273,7 @@ void session_warn(struct warnings *warnings)
 {
 	status_warn(warnings);
 	sources_warn(warnings);
+	markers_warn(warnings);
 }
 
 bool session_is_disturbed(void)

@@ -61,6 +61,11 @@ bool setting_is(struct tracefs_instance *instance, const char *name, const char 
 	return same;
 }
 
+bool top_level_is_tracing(void)
+{
+	return !setting_is(NULL, "events/enable", "0") || !setting_is(NULL, "current_tracer", "nop");
+}
+
 static bool lock(enum lock which, int command, int type)
 {
 	struct flock range = { .l_type = type, .l_start = which, .l_len = 1 };
@@ -128,6 +133,18 @@ static void save_journal(void)
 		complain("cannot write %s: %m", journal_path);
 }
 
+static int undo_with_buffer(const struct change *change)
+{
+	int error;
+
+	if (top_level_is_tracing())
+		return 0;
+	error = setting_write(NULL, change->name, change->before);
+	if (!error)
+		tracefs_instance_file_clear(NULL, "trace");
+	return error;
+}
+
 static int undo_change(const struct change *change)
 {
 	if (!setting_is(NULL, change->name, change->after) ||
@@ -135,6 +152,8 @@ static int undo_change(const struct change *change)
 		return 0;
 	if (change->undo == UNDO_IF_IDLE && status_is_in_use())
 		return EBUSY;
+	if (change->undo == UNDO_WITH_BUFFER)
+		return undo_with_buffer(change);
 	return setting_write(NULL, change->name, change->before);
 }
 

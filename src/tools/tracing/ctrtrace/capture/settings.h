@@ -19,12 +19,15 @@ struct tracefs_instance;
 enum undo {
 	UNDO_ALWAYS,
 	UNDO_IF_IDLE,		/* once no tracer has the counters on */
+	UNDO_WITH_BUFFER,	/* and empty the top level, unless a tracer has begun there */
 };
 
 /* A NULL @instance is the top level. Returns 0 or an errno. */
 int setting_write(struct tracefs_instance *instance, const char *name, const char *text);
 /* Whether the file is there, and its first line is @text. */
 bool setting_is(struct tracefs_instance *instance, const char *name, const char *text);
+/* Whether the top-level buffer has an event or a tracer on. */
+bool top_level_is_tracing(void);
 
 /* Between these two, no other run begins, ends or changes a setting. */
 void settings_lock(void);

@@ -34,3 +34,10 @@ const struct irq *irqs_get(struct irqs *irqs, bool soft, int number, struct text
 	*irq = (struct irq){ soft, number, kept };
 	return irq;
 }
+
+void irqs_give_name(struct irqs *irqs, int number, struct text name)
+{
+	const struct text **given = map_get(&irqs->given, number, 0, sizeof(*given));
+
+	*given = map_intern(&irqs->names, name);
+}

@@ -26,5 +26,6 @@ struct irqs {
 
 /* @name is the handler's, and may be empty. */
 const struct irq *irqs_get(struct irqs *irqs, bool soft, int number, struct text name);
+void irqs_give_name(struct irqs *irqs, int number, struct text name);
 
 #endif
