@@ -8,7 +8,8 @@
 . "$(dirname "$0")/../lib.sh"
 
 export FLAVOR=lint KERNEL=$base_kernel
-objects=(arch/arm64/kernel/perf_trace_counters.o drivers/perf/pmu_trace/{cpu,claimed,direct}.o)
+objects=(arch/arm64/kernel/perf_trace_counters.o drivers/perf/pmu_trace/{cpu,claimed,direct}.o
+	drivers/perf/pmu_trace/log/{batch,log,probes,writer}.o)
 build=$("$lab/build" -s W=1 KCFLAGS=-Werror "${objects[@]}")
 (
 	lock "build-${build##*/}"
@@ -26,9 +27,10 @@ callees() {
 	     $2 == "bl" || $2 == "b" { label = $NF; gsub(/[<>]/, "", label) }' | grep -v '[+]' | sort -u
 }
 
-# Collects the code of ours that the probe and the event's writer can reach. The
-# source's read is called through a pointer.
-pending=(ptc_sched_switch claimed_read trace_event_raw_event_sched_switch_with_ctrs)
+# Collects the code of ours that the probes and the events' writers can reach. The
+# source's read and the log's write_record() are called through pointers.
+pending=(ptc_sched_switch claimed_read trace_event_raw_event_sched_switch_with_ctrs
+	probe_sched_switch probe_irq_handler_{entry,exit} write_record trace_event_raw_event_log)
 : >"$scratch/seen"
 while [ ${#pending[@]} != 0 ]; do
 	name=${pending[0]}
@@ -55,17 +57,17 @@ reads_the_registers() {
 # The clock, the ring buffer, perf's read, and what the compiler and the
 # tracepoint macros bring. None is a lock of ours or an allocator.
 calls_only_what_it_must() {
-	same "$(grep -vxE -e '(sched|local)_clock_noinstr|perf_event_read_local' \
+	same "$(grep -vxE -e '(sched|local)_clock(_noinstr)?|perf_event_read_local' \
 		-e 'trace_event_buffer_(reserve|commit)|__trace_trigger_soft_disabled|__SCT__tp_func_.*' \
-		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|set)|strlen' "$scratch/outside" || true)" ''
+		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|set)|strn?len' "$scratch/outside" || true)" ''
 }
 
 # Beside its per-CPU state it may name only the tracepoints and their
 # recorders, which it reads.
 touches_no_shared_variable() {
 	same "$(awk '/R_AARCH64_ADR_PREL_PG_HI21/ { sub(/[+].*/, "", $NF); print $NF }' "$scratch/path" | sort -u |
-		grep -vxE -e '(ptc|pmu_trace)_cpus|\.data\.\.percpu.*|\.rodata.*|__cpu_online_mask|cpu_number' \
-			-e '__tracepoint_sched_switch_.*|__tracepoints|tracepoint_srcu|\.data\.\.read_mostly' || true)" ''
+		grep -vxE -e '(ptc|pmu_trace)_cpus|pmu_log_active|\.data\.\.percpu.*|\.rodata.*|__cpu_online_mask|cpu_number' \
+			-e '__tracepoint_(sched_switch_.*|log)|__tracepoints|tracepoint_srcu|\.data\.\.read_mostly' || true)" ''
 }
 
 check 'the path reads the counters' reads_the_registers

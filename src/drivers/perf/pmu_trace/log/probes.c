@@ -130,6 +130,7 @@ static __always_inline void put_wakeup(struct pmu_log *log, struct task_struct *
 	log_finish(log, current);
 }
 
+/* A task that wakes itself does so with interrupts on. */
 static __always_inline void log_wakeup(struct task_struct *task, u32 kind)
 {
 	struct pmu_log *log;
@@ -177,7 +178,20 @@ static void probe_irq_handler_entry(void *unused, int irq, struct irqaction *act
 	log_finish(log, current);
 }
 
-/* For the entries that are a span and nothing more. Some come with interrupts on. */
+static void probe_irq_handler_exit(void *unused, int irq, struct irqaction *action, int ret)
+{
+	struct pmu_log *log = log_for_handler();
+
+	if (unlikely(!log))
+		return;
+
+	log_read(log);
+	log_put_span(log, log_head(LOG_IRQ_EXIT, IRQ_HARD, irq));
+	log->irq = -1;
+	log_finish(log, current);
+}
+
+/* Softirqs and system calls begin and end with interrupts on. */
 static __always_inline void log_edge(u32 source, enum log_type type, u32 kind, u32 argument)
 {
 	struct pmu_log *log;
@@ -190,19 +204,11 @@ static __always_inline void log_edge(u32 source, enum log_type type, u32 kind, u
 		if (type == LOG_SYS_EXIT)
 			log_check_name(log);
 		log_put_span(log, log_head(type, kind, argument));
-		if (source == SOURCE_IRQ && kind == IRQ_HARD)
-			log->irq = -1;
-		else if (source == SOURCE_IRQ)
+		if (source == SOURCE_IRQ)
 			log->softirq = type == LOG_IRQ_ENTRY ? argument : -1;
 		log_finish(log, current);
 	}
 	local_irq_restore(flags);
-}
-
-static void probe_irq_handler_exit(void *unused, int irq, struct irqaction *action, int ret)
-{
-	if (!in_nmi())
-		log_edge(SOURCE_IRQ, LOG_IRQ_EXIT, IRQ_HARD, irq);
 }
 
 static void probe_softirq_entry(void *unused, unsigned int vector)
