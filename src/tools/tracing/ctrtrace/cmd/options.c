@@ -18,7 +18,7 @@ static const struct known_option {
 } known[] = {
 	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
 	{ 'p', "pid", "PID[,PID...]", "watch these processes, and what they start" },
-	{ 'a', "all", NULL, "watch the whole system" },
+	{ 'a', "all", NULL, "take in every task of the system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },

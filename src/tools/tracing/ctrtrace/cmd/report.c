@@ -42,11 +42,12 @@ static int run_report(struct options *options)
 	struct output *output = output_open(NULL);
 	struct table table = {};
 
-	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
-		die_of_usage("a trace does not name its clusters; name them, such as\n"
-			     "--cluster little=0-3 --cluster big=4-7");
-
+	trace->whole = options->target.all;
+	trace->clusters = &options->view.clusters;
 	read_trace(trace, path);
+	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
+		die_of_usage("this trace does not name its clusters; name them, such as\n"
+			     "--cluster little=0-3 --cluster big=4-7");
 	check_details(trace, &options->view);
 	check_source(trace, options->view.by->source);
 	options->view.by->tabulate(view, &table);
@@ -65,6 +66,6 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
 	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
-	.takes = "BOILSFC",
+	.takes = "aBOILSFC",
 	.run = run_report,
 };

@@ -33,6 +33,7 @@ static int run_timeline(struct options *options)
 	output = output_open(options->output);
 	output_watch(output, OUTPUT_ESSENTIAL);
 	timeline_start(trace, chrome_sink_create(output->file));
+	trace->whole = options->target.all;
 	read_trace(trace, path);
 	output_close(output);
 	warnings_print(&trace->warnings);
@@ -43,6 +44,6 @@ const struct command timeline_command = {
 	.name = "timeline",
 	.usage = "[--columns LIST] -o OUT FILE",
 	.summary = "Turns a saved trace into JSON for ui.perfetto.dev or chrome://tracing.",
-	.takes = "Co",
+	.takes = "aCo",
 	.run = run_timeline,
 };

@@ -73,6 +73,14 @@ void column_learn_name(struct column *column, const char *item)
 	learn_event(column, event);
 }
 
+void column_learn_item(struct column *column, struct text item, bool misses)
+{
+	column->item = text_dup(item);
+	column_learn_name(column, column->item);
+	if (misses)
+		column->kind = KIND_MISSES;
+}
+
 static int columns_find(const struct columns *columns, const char *name)
 {
 	for (int i = 0; i < columns->nr; i++)

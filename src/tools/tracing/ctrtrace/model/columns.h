@@ -17,6 +17,7 @@ enum column_scope { SCOPE_ALL, SCOPE_USER, SCOPE_KERNEL, SCOPE_AMU };
 
 struct column {
 	char *name;
+	char *item;		/* in the words of the kernel's list, if the user chose it */
 	enum column_kind kind;
 	enum column_scope scope;
 	u32 number;		/* the event's, if a trace that names none gives it */
@@ -91,6 +92,8 @@ void columns_init(struct columns *columns);
 int columns_get(struct columns *columns, struct text name, u32 taken);
 /* Takes the kind and the scope from @item, which is in the words of the kernel's list. */
 void column_learn_name(struct column *column, const char *item);
+/* The same for one that the user chose, who may know that it counts @misses. */
+void column_learn_item(struct column *column, struct text item, bool misses);
 void column_learn_number(struct column *column, u32 number);
 
 bool counts_ipc(const struct counts *counts, const struct columns *columns, double *ipc);

@@ -11,6 +11,7 @@
 #include "base/warnings.h"
 #include "model/activity.h"
 #include "model/chain.h"
+#include "model/clusters.h"
 #include "model/columns.h"
 #include "model/irqs.h"
 #include "model/layout.h"
@@ -89,6 +90,8 @@ struct cpu {
  * @listeners: their consumers
  * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
  * @keeps_others: they get those of all tasks even so, and ask trace_follows()
+ * @whole: the target that a file names is not to become @target
+ * @clusters: the user's, which a file fills in if there are none; or NULL
  * @columns: what they count
  * @naming: how those get their names
  * @cpus: by number
@@ -123,6 +126,8 @@ struct trace {
 	struct listener *listeners;
 	struct members *target;
 	bool keeps_others;
+	bool whole;
+	struct clusters *clusters;
 	struct columns columns;
 	struct naming naming;
 	struct cpu *cpus;

@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "base/error.h"
 #include "read/dathead.h"
+#include "read/datnotes.h"
 #include "read/events/events.h"
 
 #define MAGIC_SIZE	10
@@ -167,6 +168,10 @@ static void read_cpu_stats(struct dat_head *head, struct dat_range *option)
 	struct dat_block text = {};
 
 	dat_take_bytes(option, option->end - option->at, &text);
+	if (!head->notes && text_begins(text_of(text.data), NOTES_HEADING)) {
+		head->notes = text.data;
+		return;
+	}
 	dat_stats_add(&head->stats, text.data);
 	release(text.data);
 }

@@ -36,6 +36,7 @@ struct dat_buffer {
  * @nr_buffers: their number
  * @nr_cpus: the machine's, or 0
  * @stats: what the kernel said of each CPU's buffer
+ * @notes: those of "ctrtrace record", or NULL
  * @tsc_multiplier: if not 0, turns a timestamp into nanoseconds
  * @tsc_shift: with this shift to the right
  * @time_offset: to add to each timestamp after that
@@ -47,6 +48,7 @@ struct dat_head {
 	int nr_buffers;
 	u32 nr_cpus;
 	struct dat_stats stats;
+	char *notes;
 	u32 tsc_multiplier;
 	u32 tsc_shift;
 	u64 time_offset;

@@ -4,6 +4,8 @@
  * damaged page only in its log, and has no static build in distributions.
  */
 
+#include "base/alloc.h"
+#include "read/datnotes.h"
 #include "read/datpages.h"
 #include "read/instances.h"
 #include "read/log/saved.h"
@@ -78,6 +80,9 @@ void read_trace_dat(struct trace *trace, const char *path, int fd, u64 size)
 	dat_read_head(&head);
 	trace->nr_possible_cpus = head.nr_cpus < MAX_CPUS ? head.nr_cpus : MAX_CPUS;
 	trace->missing.foreseen = head.stats.any_lost;
+	if (head.notes)
+		dat_notes_apply(trace, text_of(head.notes));
+	release(head.notes);
 
 	logged = saved_log_find(&head);
 	if (logged)

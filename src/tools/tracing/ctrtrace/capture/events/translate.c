@@ -107,10 +107,9 @@ static int add_column(struct columns *columns, const struct spelling *spelling, 
 
 	if (column < 0)
 		die("cannot count '%s'\nToo many events.", spelling->name);
-	column_learn_name(&columns->at[column], items);
 	/* A core's own number says nothing of its kind. */
-	if (strstr(spelling->event, "miss") || strstr(spelling->event, "refill"))
-		columns->at[column].kind = KIND_MISSES;
+	column_learn_item(&columns->at[column], text_of(items),
+			  strstr(spelling->event, "miss") || strstr(spelling->event, "refill"));
 	return column;
 }
 

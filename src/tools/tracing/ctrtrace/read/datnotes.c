@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <limits.h>
+
+#include "base/alloc.h"
+#include "read/datnotes.h"
+
+#define MAX_WARNINGS	64
+#define MAX_COPIES	64
+
+/* Takes a word. Returns -1 unless it is a number below @limit. */
+static int take_number(struct text *line, int limit)
+{
+	struct text word = text_split(line, ' ');
+	long long number = 0;
+
+	for (size_t i = 0; i < word.len; i++) {
+		number = number * 10 + word.s[i] - '0';
+		if (!is_digit(word.s[i]) || number >= limit)
+			return -1;
+	}
+	return word.len ? number : -1;
+}
+
+static void take_cluster(struct clusters *clusters, struct text line)
+{
+	struct text name = text_split(&line, ' ');
+	int cpu;
+
+	if (!name.len || clusters->nr == MAX_CLUSTERS)
+		return;
+	while ((cpu = take_number(&line, MAX_CPUS)) >= 0)
+		clusters_add(clusters, name, cpu);
+}
+
+static void take_column(struct columns *columns, struct text line)
+{
+	int slots = take_number(&line, BIT(NR_CTRS));
+	struct text item = text_split(&line, ' ');
+	int misses = take_number(&line, 2);
+	int column = slots < 0 || misses < 0 || !line.len ? -1 : columns_get(columns, line, ~0U);
+	int *of_slot = (int *)columns->of_slot;
+
+	if (column < 0)
+		return;
+	column_learn_item(&columns->at[column], item, misses);
+
+	if (!of_slot) {
+		of_slot = memset(zalloc(NR_CTRS * sizeof(int)), -1, NR_CTRS * sizeof(int));
+		columns->of_slot = of_slot;
+	}
+	columns->copies |= slots ? 0 : BIT(column);
+	for (u32 left = slots; left;)
+		of_slot[take_lowest_bit(&left)] = column;
+}
+
+static void take_irq(struct irqs *irqs, struct text line)
+{
+	int number = take_number(&line, INT_MAX);
+
+	if (number >= 0 && line.len)
+		irqs_give_name(irqs, number, line);
+}
+
+static void take_pids(struct trace *trace, bool threads, struct text line)
+{
+	int pid;
+
+	trace->target = trace->target ?: zalloc(sizeof(*trace->target));
+	while ((pid = take_number(&line, MAX_PIDS)) >= 0)
+		pid_set_put(threads ? &trace->target->threads : &trace->target->processes, pid, true);
+}
+
+void dat_notes_apply(struct trace *trace, struct text notes)
+{
+	bool wants_clusters = trace->clusters && !trace->clusters->nr;
+	bool wants_target = !trace->target && !trace->whole;
+
+	while (notes.len) {
+		struct text line = text_split(&notes, '\n'), key = text_split(&line, ' ');
+		int number;
+
+		if (text_is(key, "cluster:") && wants_clusters) {
+			take_cluster(trace->clusters, line);
+		} else if (text_is(key, "column:")) {
+			take_column(&trace->columns, line);
+		} else if (text_is(key, "irq:")) {
+			take_irq(&trace->irqs, line);
+		} else if ((text_is(key, "processes:") || text_is(key, "threads:")) && wants_target) {
+			take_pids(trace, text_is(key, "threads:"), line);
+		} else if (text_is(key, "marker-copies:")) {
+			number = take_number(&line, MAX_COPIES);
+			trace->marker_copies = number > 0 ? number : 1;
+		} else if (text_is(key, "flushed:")) {
+			trace->live = text_is(line, "1");
+		} else if (text_is(key, "warning:") && trace->warnings.nr < MAX_WARNINGS) {
+			trace_warn(trace, "%.*s", line.len < 400 ? (int)line.len : 400, line.s);
+		}
+	}
+}
