@@ -21,11 +21,17 @@
 #define DRAIN_INTERVAL	(50 * NSEC_PER_MSEC)
 
 struct cpu_pipe {
+	int cpu;
 	int fd;
 	char page[];
 };
 
 static struct pages pages;
+static bool (*page_tap)(int cpu, const void *page, void *data);
+static void *tap_data;
+/* Unlike read(), splice() takes only full pages. They come through this pipe. */
+static int relay[2] = { -1, -1 };
+static bool only_full;
 
 u64 now(void)
 {
@@ -63,11 +69,24 @@ static struct tep_handle *load_formats(struct tracefs_instance *instance)
 	return tep;
 }
 
+static bool fill_page(struct cpu_pipe *pipe)
+{
+	if (only_full) {
+		if (splice(pipe->fd, NULL, relay[1], NULL, pages.page_size, SPLICE_F_NONBLOCK) > 0)
+			return read(relay[0], pipe->page, pages.page_size) > 0;
+		if (errno == EAGAIN)
+			return false;
+	}
+	return read(pipe->fd, pipe->page, pages.page_size) > 0;
+}
+
 static void *read_page(void *source)
 {
 	struct cpu_pipe *pipe = source;
 
-	return read(pipe->fd, pipe->page, pages.page_size) > 0 ? pipe->page : NULL;
+	if (!fill_page(pipe) || (page_tap && !page_tap(pipe->cpu, pipe->page, tap_data)))
+		return NULL;
+	return pipe->page;
 }
 
 /* Not tracefs_cpu_open(): a command would inherit its files, and pin the instance. */
@@ -85,6 +104,7 @@ static bool open_pipe(struct tracefs_instance *instance, int cpu)
 		die("cannot open the trace buffer of CPU %d: %m", cpu);
 
 	pipe = zalloc(sizeof(*pipe) + pages.page_size + PAGE_SLACK);
+	pipe->cpu = cpu;
 	pipe->fd = fd;
 	pages_add_cpu(&pages, cpu, pipe);
 	return true;
@@ -103,10 +123,33 @@ void live_open(struct tracefs_instance *instance, record_fn put, void *data)
 		;
 }
 
+void live_tap(bool (*tap)(int cpu, const void *page, void *data), void *data)
+{
+	page_tap = tap;
+	tap_data = data;
+}
+
+size_t live_page_size(void)
+{
+	return pages.page_size;
+}
+
+int live_nr_cpus(void)
+{
+	return pages.nr_streams;
+}
+
 /* Whatever caused a record from before now is in its buffer already too. */
 void live_drain(void)
 {
 	pages_drain(&pages, now());
+}
+
+void live_drain_full_pages(void)
+{
+	only_full = relay[0] >= 0 || !pipe2(relay, O_CLOEXEC);
+	live_drain();
+	only_full = false;
 }
 
 enum wakeup live_wait(u64 deadline, int fd)

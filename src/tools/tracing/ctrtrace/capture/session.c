@@ -179,7 +179,9 @@ static void choose_sources(void)
 {
 	int error;
 
-	if (plan.sources & SOURCE_MARKERS)
+	if (plan.saved)
+		plan.details = plan.details ?: sources_by_default();
+	else if (plan.sources & SOURCE_MARKERS)
 		plan.details |= DETAIL_MARKER;
 	error = sources_choose(plan.details);
 	if (error)
@@ -209,6 +211,10 @@ static void start_slices(void)
 	set(instance, EVENTS "sched_switch_with_ctrs/enable", "1", "start the counters");
 	if (plan.sources & SOURCE_MARKERS)
 		set(instance, EVENTS "perf_trace_user/enable", "1", "record markers");
+	if (plan.saved) {
+		set(instance, "events/sched/sched_switch/enable", "1", "record switches");
+		set(instance, "events/sched/sched_waking/enable", "1", "record wake-ups");
+	}
 
 	/* The slices that are open now began before we did. */
 	session_flush();
@@ -292,6 +298,11 @@ bool session_is_disturbed(void)
 void session_flush(void)
 {
 	set(NULL, CONTROLS "flush", "1", "close the last slices");
+}
+
+void session_pause(void)
+{
+	setting_write(instance, "tracing_on", "0");
 }
 
 void session_end(void)

@@ -17,10 +17,12 @@ struct session_options {
  * struct session_plan - what a verb needs
  * @sources: a mask of enum source; the GPU's events are left off where the kernel has none
  * @details: a mask of enum detail; a kernel without the log is refused unless it is 0
+ * @saved: the trace is for questions not yet asked, so by default it has more of all
  */
 struct session_plan {
 	unsigned int sources;
 	u32 details;
+	bool saved;
 };
 
 /* Exits with the reason if the control files cannot be used. */
@@ -39,6 +41,8 @@ void session_warn(struct warnings *warnings);
 void session_flush(void);
 /* Whether another program has stopped or reset our instance. */
 bool session_is_disturbed(void);
+/* No record comes after this. */
+void session_pause(void);
 void session_end(void);
 bool session_has_log(void);
 

@@ -9,6 +9,7 @@
 #include "model/activity.h"
 
 #define SOURCES_FILE	CONTROLS "log_sources"
+#define DEFAULT_SOURCES	(DETAIL_SWITCH | DETAIL_WAKEUP | DETAIL_IRQ | DETAIL_MARKER)
 
 /* In the order of enum detail. */
 static const char * const names[] = { "switch", "wakeup", "irq", "marker", "syscall" };
@@ -40,6 +41,11 @@ static u32 read_sources(void)
 
 	free(line);
 	return sources;
+}
+
+u32 sources_by_default(void)
+{
+	return DEFAULT_SOURCES | read_sources();
 }
 
 static int write_sources(u32 sources, enum undo undo)

@@ -10,6 +10,8 @@
 
 #define LOG_EVENT	"events/pmu_trace/log/"
 
+/* The kernel's default, and any other that the file has now. */
+u32 sources_by_default(void);
 /* Needs settings_lock(), and comes before our log is on. Returns 0 or an errno. */
 int sources_choose(u32 wanted);
 /* Gives back those that we turned off, if another program has turned the log on since. */

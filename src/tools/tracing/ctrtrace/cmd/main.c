@@ -17,6 +17,7 @@
 
 #include "base/error.h"
 #include "cmd/list.h"
+#include "cmd/record.h"
 #include "cmd/report.h"
 #include "cmd/stat.h"
 #include "cmd/timeline.h"
@@ -26,6 +27,7 @@
 
 static const struct command * const commands[] = {
 	&list_command,
+	&record_command,
 	&report_command,
 	&stat_command,
 	&timeline_command,

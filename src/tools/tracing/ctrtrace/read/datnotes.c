@@ -3,10 +3,66 @@
 #include <limits.h>
 
 #include "base/alloc.h"
+#include "base/memtext.h"
 #include "read/datnotes.h"
 
 #define MAX_WARNINGS	64
 #define MAX_COPIES	64
+
+static void put_clusters(FILE *out, const struct clusters *clusters)
+{
+	for (int i = 0; i < clusters->nr; i++) {
+		fprintf(out, "cluster: %s", clusters->name[i]);
+		for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+			if (clusters->of_cpu[cpu] == i + 1)
+				fprintf(out, " %d", cpu);
+		putc('\n', out);
+	}
+}
+
+/* "SLOTS ITEM MISSES NAME", for the events of -e. One with no slot repeats cycles. */
+static void put_columns(FILE *out, const struct columns *columns)
+{
+	for (int i = COLUMN_CYCLES + 1; i < columns->nr && columns->of_slot; i++) {
+		const struct column *column = &columns->at[i];
+		u32 slots = 0;
+
+		for (int slot = 0; slot < NR_CTRS; slot++)
+			slots |= columns->of_slot[slot] == i ? BIT(slot) : 0;
+		fprintf(out, "column: %u %s %d %s\n", slots, column->item,
+			column->kind == KIND_MISSES, column->name);
+	}
+}
+
+static void put_pids(FILE *out, const char *key, const struct pid_set *set)
+{
+	fputs(key, out);
+	for (int pid = 0; (pid = pid_set_next(set, pid));)
+		fprintf(out, " %d", pid);
+	putc('\n', out);
+}
+
+char *dat_notes_make(const struct trace *trace)
+{
+	struct memtext text;
+	FILE *out = memtext_open(&text);
+
+	fputs(NOTES_HEADING, out);
+	put_clusters(out, trace->clusters);
+	put_columns(out, &trace->columns);
+	for (size_t i = 0; i < trace->irqs.given.nr; i++)
+		fprintf(out, "irq: %llu %s\n", trace->irqs.given.entries[i].a,
+			(*(const struct text **)trace->irqs.given.entries[i].value)->s);
+	if (trace->target) {
+		put_pids(out, "processes:", &trace->target->processes);
+		put_pids(out, "threads:", &trace->target->threads);
+	}
+	fprintf(out, "marker-copies: %d\nflushed: %d\n", trace->marker_copies, trace->live);
+	for (size_t i = 0; i < trace->warnings.nr; i++)
+		fprintf(out, "warning: %s\n", trace->warnings.at[i]);
+	memtext_close(&text);
+	return text.s;
+}
 
 /* Takes a word. Returns -1 unless it is a number below @limit. */
 static int take_number(struct text *line, int limit)

@@ -11,6 +11,8 @@
 
 #define NOTES_HEADING	"ctrtrace:\n"
 
+/* Returns text to free(). @trace has had no record. */
+char *dat_notes_make(const struct trace *trace);
 /* For before the first record. What the user has chosen stays. */
 void dat_notes_apply(struct trace *trace, struct text notes);
 

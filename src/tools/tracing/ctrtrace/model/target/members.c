@@ -12,6 +12,17 @@ void pid_set_put(struct pid_set *set, int pid, bool present)
 	set->bits[pid / 32] ^= BIT(pid % 32);
 }
 
+int pid_set_next(const struct pid_set *set, int pid)
+{
+	while (set->bits && ++pid < MAX_PIDS) {
+		if (!set->bits[pid / 32])
+			pid |= 31;
+		else if (pid_set_has(set, pid))
+			return pid;
+	}
+	return 0;
+}
+
 /* Every fork is seen, so a pid that is used again leaves too. */
 void members_fork(struct members *members, int parent, int child)
 {

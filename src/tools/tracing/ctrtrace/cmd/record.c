@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "capture/live.h"
+#include "capture/record/recorder.h"
+#include "capture/signals.h"
+#include "cmd/record.h"
+#include "write/output.h"
+
+#define MB	1e6
+
+/**
+ * struct record_run - one run of the verb
+ * @options: the user's
+ * @target: what is recorded
+ * @recorder: records it
+ * @updated: when the line of progress was last written, or 0
+ */
+struct record_run {
+	struct options *options;
+	struct target target;
+	struct recorder recorder;
+	u64 updated;
+};
+
+static double seconds(u64 ns)
+{
+	return (double)ns / NSEC_PER_SEC;
+}
+
+static u64 size_of(int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) ? 0 : status.st_size;
+}
+
+static void announce(const struct record_run *run)
+{
+	const struct options *options = run->options;
+
+	if (!session_has_log())
+		complain("this kernel has no log, so the file will lack interrupts and trace_marker");
+	complain("recording%s",
+		 run->target.command || options->duration ? "" : "; Ctrl-C ends it");
+}
+
+/* A command's own output would run into the line. */
+static void show_progress(struct record_run *run)
+{
+	const struct recorder *recorder = &run->recorder;
+	u64 time = now();
+
+	if (run->target.command || time - (run->updated ?: recorder->begin) < NSEC_PER_SEC ||
+	    !isatty(STDERR_FILENO))
+		return;
+	run->updated = time;
+	fprintf(stderr, "\r  %.0f s, %.1f MB%s\033[K", seconds(time - recorder->begin),
+		size_of(recorder->fd) / MB, recorder->tally.lost ? ", some lost" : "");
+}
+
+static void record(struct record_run *run)
+{
+	u64 duration = run->options->duration, end;
+	bool from_terminal;
+	int signal;
+
+	run->recorder.session = &run->options->session;
+	run->recorder.target = &run->target;
+	hold_signals();
+	recorder_open(&run->recorder);
+	announce(run);
+	target_start(&run->target);
+
+	end = duration ? now() + duration : END_OF_TIME;
+	while (target_goes_on(&run->target, end) && recorder_drain(&run->recorder))
+		show_progress(run);
+	recorder_close(&run->recorder);
+	if (run->updated)
+		fputs("\r\033[K", stderr);
+
+	/* A terminal has sent its signal to the command too. */
+	signal = ending_signal(&from_terminal);
+	if (!from_terminal)
+		target_stop(&run->target, signal ?: SIGTERM);
+}
+
+static int exit_status(struct record_run *run)
+{
+	int signal = ending_signal(NULL), status;
+
+	restore_signals();
+	status = run->target.command ? target_wait(&run->target) : status_of_signal(signal);
+	return run->recorder.error ? 1 : status;
+}
+
+static void summarize(const struct recorder *recorder, const char *path, u64 size)
+{
+	const struct tally *tally = &recorder->tally;
+	char lost[64] = "none lost";
+
+	warnings_print(&recorder->facts->warnings);
+	if (tally->lost)
+		snprintf(lost, sizeof(lost), "%s%llu lost; raise -b", tally->inexact ? "about " : "",
+			 tally->lost);
+	else if (!recorder->facts->live)
+		strcpy(lost, "the rest lost");
+	complain("wrote %s: %.2f s in %.1f MB, %llu %s kept, %s", path,
+		 seconds(recorder->end - recorder->begin), size / MB, tally->kept,
+		 tally->of_entries ? "entries" : "records", lost);
+}
+
+static void open_file(struct recorder *recorder, const struct output *output)
+{
+	struct stat status;
+
+	if (output->file == stdout || fstat(fileno(output->file), &status) ||
+	    !S_ISREG(status.st_mode))
+		die_of_usage("%s is no plain file", output->path);
+
+	recorder->path = output->path;
+	recorder->fd = open(output->partial ?: output->path, O_RDWR | O_CLOEXEC);
+	if (recorder->fd < 0)
+		die("cannot write %s: %m", output->path);
+}
+
+static int run_record(struct options *options)
+{
+	struct record_run run = { .options = options };
+	struct output *output;
+
+	target_check(&run.target, options->arguments, &options->target);
+	output = output_open(options->output ?: "trace.dat");
+	open_file(&run.recorder, output);
+
+	record(&run);
+	output_close(output);
+	summarize(&run.recorder, output->path, size_of(run.recorder.fd));
+	return exit_status(&run);
+}
+
+const struct command record_command = {
+	.name = "record",
+	.usage = "[-e LIST] [-o FILE] [-d SECONDS]\n"
+		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
+	.summary = "Saves switches, wake-ups, interrupts and markers, with counts, in trace.dat.",
+	.takes = RECORD_OPTIONS "o",
+	.runs_program = true,
+	.run = run_record,
+};
