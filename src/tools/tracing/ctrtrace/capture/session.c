@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "capture/events/defaults.h"
 #include "capture/events/translate.h"
 #include "capture/ipis.h"
 #include "capture/markers.h"
@@ -21,6 +22,8 @@
 
 static struct tracefs_instance *instance;
 static struct session_plan plan;
+/* The list of counters, if it is our choice and may be cut to fit. */
+static char defaults[DEFAULTS_SIZE];
 
 /* The settings without which records are lost unannounced, and what we left in each. */
 static const char * const watched[] = {
@@ -151,6 +154,33 @@ static void choose_counters(const char *typed, struct columns *columns)
 		change(CONTROLS "counters", translation.list, UNDO_IF_IDLE, "choose those counters");
 }
 
+/* A list that the user has written to the file stays, and so does one that is in use. */
+static void choose_default_counters(void)
+{
+	struct pmus pmus = {};
+
+	if (!setting_is(NULL, CONTROLS "counters", "default") || status_is_in_use())
+		return;
+
+	status_find_pmus(&pmus);
+	for (int has_modes = 1; has_modes >= 0; has_modes--) {
+		default_events(&pmus, has_modes, defaults);
+		if (*defaults && !settings_change(CONTROLS "counters", defaults, UNDO_IF_IDLE))
+			return;
+	}
+	*defaults = '\0';
+}
+
+/* Only the attempt shows how many counters other users of the PMU have left. */
+static void start_counters(const char *enable)
+{
+	while (*defaults && strcmp(defaults, "default") && setting_write(instance, enable, "1")) {
+		drop_last_event(defaults);
+		change(CONTROLS "counters", defaults, UNDO_IF_IDLE, "choose fewer counters");
+	}
+	set(instance, enable, "1", "start the counters");
+}
+
 static bool has_gpu(void)
 {
 	return tracefs_event_file_exists(NULL, "mali", "mali_timeline_event", "id");
@@ -192,6 +222,7 @@ struct tracefs_instance *session_open(const struct session_options *options,
 				      const struct session_plan *wanted, struct trace *trace)
 {
 	plan = *wanted;
+	plan.details |= options->details;
 	session_check_kernel();
 	check_plan();
 	atexit(session_end);
@@ -200,6 +231,8 @@ struct tracefs_instance *session_open(const struct session_options *options,
 	settings_lock();
 	if (options->events)
 		choose_counters(options->events, &trace->columns);
+	else if (plan.saved)
+		choose_default_counters();
 	if (session_has_log())
 		choose_sources();
 	return instance;
@@ -208,7 +241,7 @@ struct tracefs_instance *session_open(const struct session_options *options,
 static void start_slices(void)
 {
 	set(instance, "tracing_on", "0", "pause the trace");
-	set(instance, EVENTS "sched_switch_with_ctrs/enable", "1", "start the counters");
+	start_counters(EVENTS "sched_switch_with_ctrs/enable");
 	if (plan.sources & SOURCE_MARKERS)
 		set(instance, EVENTS "perf_trace_user/enable", "1", "record markers");
 	if (plan.saved) {
@@ -231,7 +264,7 @@ static void start_log(struct trace *trace)
 	}
 	if (plan.details & DETAIL_IRQ)
 		ipis_name(&trace->irqs);
-	set(instance, LOG_EVENT "enable", "1", "start the counters");
+	start_counters(LOG_EVENT "enable");
 }
 
 static void enable_other_events(void)

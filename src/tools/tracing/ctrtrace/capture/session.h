@@ -7,9 +7,10 @@
 
 struct tracefs_instance;
 
-/* What the user chose with -e and -b; NULL and 0 are the defaults. */
+/* What the user chose with -e, --sources and -b; NULL and 0 are the defaults. */
 struct session_options {
 	char *events;
+	u32 details;
 	int buffer_kb;
 };
 

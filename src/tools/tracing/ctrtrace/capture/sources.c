@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <tracefs.h>
 
+#include "base/error.h"
 #include "capture/settings.h"
 #include "capture/sources.h"
 #include "capture/status.h"
@@ -10,18 +11,41 @@
 
 #define SOURCES_FILE	CONTROLS "log_sources"
 #define DEFAULT_SOURCES	(DETAIL_SWITCH | DETAIL_WAKEUP | DETAIL_IRQ | DETAIL_MARKER)
+#define SEPARATORS	", \t\n\v\f\r"
 
 /* In the order of enum detail. */
 static const char * const names[] = { "switch", "wakeup", "irq", "marker", "syscall" };
 
 static u32 needed, turned_off;
 
+static bool is_word(struct text word, const char *name)
+{
+	return word.len == strlen(name) && !strncasecmp(word.s, name, word.len);
+}
+
 static u32 source_named(struct text word)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (text_is(word, names[i]))
+		if (is_word(word, names[i]))
 			return BIT(i);
-	return 0;
+	return is_word(word, "default") ? DEFAULT_SOURCES :
+	       is_word(word, "all") ? DEFAULT_SOURCES | DETAIL_SYSCALL : 0;
+}
+
+u32 sources_parse(const char *list)
+{
+	u32 sources = 0;
+
+	while (*(list += strspn(list, SEPARATORS))) {
+		struct text word = { list, strcspn(list, SEPARATORS) };
+
+		if (!source_named(word))
+			die_of_usage("there is no source '%.*s'; there are: switch, wakeup, irq, marker, syscall, default, all",
+				     (int)word.len, word.s);
+		sources |= DETAIL_SWITCH | source_named(word);
+		list += word.len;
+	}
+	return sources ?: DEFAULT_SOURCES;
 }
 
 static u32 sources_in(const char *line)

@@ -10,6 +10,8 @@
 
 #define LOG_EVENT	"events/pmu_trace/log/"
 
+/* Takes a list as freely as the file does, or exits with the reason. */
+u32 sources_parse(const char *list);
 /* The kernel's default, and any other that the file has now. */
 u32 sources_by_default(void);
 /* Needs settings_lock(), and comes before our log is on. Returns 0 or an errno. */

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "capture/sources.h"
 #include "cmd/options.h"
 #include "view/views.h"
 
@@ -17,6 +18,7 @@ static const struct known_option {
 	const char *help;
 } known[] = {
 	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
+	{ 'U', "sources", "LIST", "log these: wakeup, irq, marker (the default), syscall" },
 	{ 'p', "pid", "PID[,PID...]", "watch these processes, and what they start" },
 	{ 'a', "all", NULL, "take in every task of the system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
@@ -127,6 +129,9 @@ static void set_option(struct options *options, int letter, const char *argument
 	switch (letter) {
 	case 'e':
 		add_events(&options->session, argument);
+		break;
+	case 'U':
+		options->session.details |= sources_parse(argument);
 		break;
 	case 'p':
 		add_pids(&options->target, argument);

@@ -148,7 +148,7 @@ static int run_record(struct options *options)
 
 const struct command record_command = {
 	.name = "record",
-	.usage = "[-e LIST] [-o FILE] [-d SECONDS]\n"
+	.usage = "[-e LIST] [--sources LIST] [-o FILE] [-d SECONDS]\n"
 		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
 	.summary = "Saves switches, wake-ups, interrupts and markers, with counts, in trace.dat.",
 	.takes = RECORD_OPTIONS "o",

@@ -6,7 +6,7 @@
 #include "cmd/options.h"
 
 /* The letters of the options that choose what is recorded. */
-#define RECORD_OPTIONS	"epadb"
+#define RECORD_OPTIONS	"eUpadb"
 
 extern const struct command record_command;
 
