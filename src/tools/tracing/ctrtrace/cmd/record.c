@@ -12,6 +12,7 @@
 #include "capture/record/recorder.h"
 #include "capture/signals.h"
 #include "cmd/record.h"
+#include "read/stream/spool.h"
 #include "write/output.h"
 
 #define MB	1e6
@@ -117,18 +118,40 @@ static void summarize(const struct recorder *recorder, const char *path, u64 siz
 		 tally->of_entries ? "entries" : "records", lost);
 }
 
-static void open_file(struct recorder *recorder, const struct output *output)
+/* The CPUs' pages change places at the end, which a pipe or a device does not allow. */
+static bool is_plain_file(const struct output *output)
 {
 	struct stat status;
 
-	if (output->file == stdout || fstat(fileno(output->file), &status) ||
-	    !S_ISREG(status.st_mode))
-		die_of_usage("%s is no plain file", output->path);
+	return output->file != stdout && !fstat(fileno(output->file), &status) &&
+	       S_ISREG(status.st_mode);
+}
+
+static void open_file(struct recorder *recorder, const struct output *output)
+{
+	if (isatty(fileno(output->file)))
+		die_of_usage("a trace.dat is binary, and %s is a terminal", output->path);
+	if (!is_plain_file(output)) {
+		recorder->fd = temporary_file(&recorder->path);
+		return;
+	}
 
 	recorder->path = output->path;
 	recorder->fd = open(output->partial ?: output->path, O_RDWR | O_CLOEXEC);
 	if (recorder->fd < 0)
 		die("cannot write %s: %m", output->path);
+}
+
+static void copy_file(const struct recorder *recorder, struct output *output)
+{
+	char buffer[64 * 1024];
+	ssize_t got;
+
+	while ((got = read(recorder->fd, buffer, sizeof(buffer))) > 0)
+		if (fwrite(buffer, 1, got, output->file) != (size_t)got)
+			die("cannot write %s: %m", output->path);
+	if (got < 0)
+		die("cannot read the recording back from %s: %m", recorder->path);
 }
 
 static int run_record(struct options *options)
@@ -137,10 +160,14 @@ static int run_record(struct options *options)
 	struct output *output;
 
 	target_check(&run.target, options->arguments, &options->target);
+	if (run.target.command && !strcmp(options->output ?: "", "-"))
+		die_of_usage("the command and the trace cannot share standard output");
 	output = output_open(options->output ?: "trace.dat");
 	open_file(&run.recorder, output);
 
 	record(&run);
+	if (!is_plain_file(output))
+		copy_file(&run.recorder, output);
 	output_close(output);
 	summarize(&run.recorder, output->path, size_of(run.recorder.fd));
 	return exit_status(&run);

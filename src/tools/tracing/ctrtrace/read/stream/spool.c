@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,16 +20,35 @@ static void __noreturn die_of_directory(const struct unpack *input, const char *
 	die("cannot copy %s to %s: %m; set TMPDIR to another directory", input->path, directory);
 }
 
-int spool(struct unpack *input, struct text head, u64 *size)
+static int open_temporary(const char **directory)
 {
-	const char *directory = getenv("TMPDIR") ?: "/tmp";
-	char path[PATH_MAX], buffer[32 * 1024];
-	struct text left = head;
+	char path[PATH_MAX];
 	int fd;
 
-	snprintf(path, sizeof(path), "%s/ctrtrace.XXXXXX", directory);
-	fd = mkstemp(path);
-	if (fd < 0 || unlink(path))
+	/* Android has no /tmp. */
+	*directory = getenv("TMPDIR") ?: access("/data/local/tmp", W_OK) ? "/tmp" : "/data/local/tmp";
+	snprintf(path, sizeof(path), "%s/ctrtrace.XXXXXX", *directory);
+	fd = mkostemp(path, O_CLOEXEC);
+	return fd < 0 || unlink(path) ? -1 : fd;
+}
+
+int temporary_file(const char **directory)
+{
+	int fd = open_temporary(directory);
+
+	if (fd < 0)
+		die("cannot make a file in %s: %m; set TMPDIR to another directory", *directory);
+	return fd;
+}
+
+int spool(struct unpack *input, struct text head, u64 *size)
+{
+	const char *directory;
+	int fd = open_temporary(&directory);
+	char buffer[32 * 1024];
+	struct text left = head;
+
+	if (fd < 0)
 		die_of_directory(input, directory);
 
 	for (*size = 0; left.len;) {

@@ -5,7 +5,9 @@
 
 #include "read/stream/unpack.h"
 
-/* Returns a file with no name, which holds @head and the rest of @input in @size bytes. */
+/* Returns an empty file with no name, and says where it is. */
+int temporary_file(const char **directory);
+/* Returns such a file, which holds @head and the rest of @input in @size bytes. */
 int spool(struct unpack *input, struct text head, u64 *size);
 
 #endif
