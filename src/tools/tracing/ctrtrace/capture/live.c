@@ -129,6 +129,11 @@ void live_tap(bool (*tap)(int cpu, const void *page, void *data), void *data)
 	tap_data = data;
 }
 
+struct tep_handle *live_formats(void)
+{
+	return pages.decoder.tep;
+}
+
 size_t live_page_size(void)
 {
 	return pages.page_size;

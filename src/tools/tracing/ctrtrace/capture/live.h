@@ -5,6 +5,7 @@
 
 #include "model/record.h"
 
+struct tep_handle;
 struct tracefs_instance;
 
 enum wakeup { WAKEUP_TIME, WAKEUP_DRAIN, WAKEUP_INPUT, WAKEUP_SIGNAL };
@@ -16,6 +17,7 @@ u64 now(void);
 void live_open(struct tracefs_instance *instance, record_fn put, void *data);
 /* @tap gets each page before its records are handed over, and may refuse it. */
 void live_tap(bool (*tap)(int cpu, const void *page, void *data), void *data);
+struct tep_handle *live_formats(void);
 size_t live_page_size(void);
 int live_nr_cpus(void);
 /* Hands over every record from before this call, in the order of time. */

@@ -16,8 +16,6 @@
 #include "capture/sources.h"
 #include "capture/status.h"
 
-#define DEFAULT_BUFFER_KB	4096
-
 #define EVENTS		"events/perf_trace_counters/"
 
 static struct tracefs_instance *instance;

@@ -5,6 +5,8 @@
 
 #include "model/trace.h"
 
+#define DEFAULT_BUFFER_KB	4096
+
 struct tracefs_instance;
 
 /* What the user chose with -e, --sources and -b; NULL and 0 are the defaults. */

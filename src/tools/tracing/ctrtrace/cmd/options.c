@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "capture/sources.h"
 #include "cmd/options.h"
+#include "model/markers/markup.h"
 #include "view/views.h"
 
 /* An option whose letter is a capital has only its long form. */
@@ -23,6 +24,8 @@ static const struct known_option {
 	{ 'a', "all", NULL, "take in every task of the system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
+	{ 'K', "last", "TIME", "keep only this much, in memory, and write it at the end" },
+	{ 'W', "when", "'NAME>TIME'", "end when a pass of that region takes longer" },
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
 	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
 	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
@@ -68,6 +71,19 @@ static u64 parse_seconds(const char *text)
 	return seconds * NSEC_PER_SEC;
 }
 
+static u64 parse_time(const char *text)
+{
+	static const char * const units[] = { "ns", "us", "ms", "s" };
+	size_t len = strspn(text, "0123456789.");
+	char *end;
+	double ns = strtod(text, &end);
+
+	for (size_t i = 0; len && end == text + len && i < ARRAY_SIZE(units); i++, ns *= 1000)
+		if ((!strcmp(end, units[i]) || (!*end && !ns)) && ns <= 1e18)
+			return ns + 0.5;
+	die_of_usage("'%s' is not a time, which is a number with ns, us, ms or s", text);
+}
+
 static int parse_positive(const char *text, const char *what)
 {
 	char *end;
@@ -103,6 +119,20 @@ static void parse_by(struct view_options *view, const char *text)
 	if (split.len && (!view->split || !view->by->splits))
 		die_of_usage("--by %s: all but cpu and gpu take ,cpu or ,cluster; region also takes ,task",
 			     text);
+}
+
+/* A name may hold a '>' too, so the last one counts. */
+static void parse_when(struct options *options, const char *text)
+{
+	const char *sign = strrchr(text, '>');
+
+	if (options->when_region.len)
+		die_of_usage("--when can be given only once");
+	if (sign)
+		options->when_region = markup_trim((struct text){ text, sign - text });
+	if (!options->when_region.len)
+		die_of_usage("--when %s: expected 'NAME>TIME', in quotes, such as 'frame>16ms'", text);
+	options->when_over = parse_time(sign + 1 + strspn(sign + 1, " "));
 }
 
 static void add_events(struct session_options *session, const char *list)
@@ -144,6 +174,14 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'i':
 		options->interval = parse_seconds(argument);
+		break;
+	case 'K':
+		options->last = parse_time(argument);
+		if (options->last < NSEC_PER_MSEC)
+			die_of_usage("--last takes a time from 1ms up");
+		break;
+	case 'W':
+		parse_when(options, argument);
 		break;
 	case 'b':
 		options->session.buffer_kb = parse_positive(argument, "size in KB");

@@ -15,6 +15,9 @@ struct options {
 	const char *output;
 	const char *timeline;
 	u64 duration;
+	u64 last;
+	struct text when_region;
+	u64 when_over;
 	u64 interval;
 	char **arguments;
 	int nr_arguments;

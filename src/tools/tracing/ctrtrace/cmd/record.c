@@ -22,12 +22,14 @@
  * @options: the user's
  * @target: what is recorded
  * @recorder: records it
+ * @flight: its memory, with --last
  * @updated: when the line of progress was last written, or 0
  */
 struct record_run {
 	struct options *options;
 	struct target target;
 	struct recorder recorder;
+	struct flight flight;
 	u64 updated;
 };
 
@@ -46,11 +48,15 @@ static u64 size_of(int fd)
 static void announce(const struct record_run *run)
 {
 	const struct options *options = run->options;
+	const char *how = run->target.command || options->duration ? "" : "; Ctrl-C ends it";
 
 	if (!session_has_log())
 		complain("this kernel has no log, so the file will lack interrupts and trace_marker");
-	complain("recording%s",
-		 run->target.command || options->duration ? "" : "; Ctrl-C ends it");
+	if (options->last)
+		complain("recording the last %g s, to write at the end or at a signal%s",
+			 seconds(options->last), how);
+	else
+		complain("recording%s", how);
 }
 
 /* A command's own output would run into the line. */
@@ -64,7 +70,8 @@ static void show_progress(struct record_run *run)
 		return;
 	run->updated = time;
 	fprintf(stderr, "\r  %.0f s, %.1f MB%s\033[K", seconds(time - recorder->begin),
-		size_of(recorder->fd) / MB, recorder->tally.lost ? ", some lost" : "");
+		(recorder->flight ? recorder->flight->window.bytes : size_of(recorder->fd)) / MB,
+		recorder->tally.lost ? ", some lost" : "");
 }
 
 static void record(struct record_run *run)
@@ -78,7 +85,7 @@ static void record(struct record_run *run)
 	hold_signals();
 	recorder_open(&run->recorder);
 	announce(run);
-	target_start(&run->target);
+	recorder_start_target(&run->recorder);
 
 	end = duration ? now() + duration : END_OF_TIME;
 	while (target_goes_on(&run->target, end) && recorder_drain(&run->recorder))
@@ -102,12 +109,29 @@ static int exit_status(struct record_run *run)
 	return run->recorder.error ? 1 : status;
 }
 
+static void tell_of_trigger(const struct trigger *trigger)
+{
+	double ms = seconds(trigger->longest.end - trigger->longest.begin) * 1000;
+	int len = trigger->name.len;
+
+	if (trigger_has_fired(trigger))
+		complain("a pass of '%.*s' took %.3f ms, in thread %d", len, trigger->name.s, ms,
+			 trigger->longest.pid);
+	else if (trigger->nr_passes)
+		complain("no pass of '%.*s' was over the limit; the longest of %llu took %.3f ms",
+			 len, trigger->name.s, trigger->nr_passes, ms);
+	else
+		complain("there was no pass of '%.*s'", len, trigger->name.s);
+}
+
 static void summarize(const struct recorder *recorder, const char *path, u64 size)
 {
 	const struct tally *tally = &recorder->tally;
 	char lost[64] = "none lost";
 
 	warnings_print(&recorder->facts->warnings);
+	if (recorder->flight && recorder->flight->trigger.name.len)
+		tell_of_trigger(&recorder->flight->trigger);
 	if (tally->lost)
 		snprintf(lost, sizeof(lost), "%s%llu lost; raise -b", tally->inexact ? "about " : "",
 			 tally->lost);
@@ -154,11 +178,26 @@ static void copy_file(const struct recorder *recorder, struct output *output)
 		die("cannot read the recording back from %s: %m", recorder->path);
 }
 
+static void plan_flight(struct record_run *run)
+{
+	struct options *options = run->options;
+
+	if (options->when_region.len && !options->last)
+		die_of_usage("--when needs --last, such as --last 5s");
+	if (options->when_region.len && options->session.details)
+		options->session.details |= DETAIL_MARKER;
+
+	run->flight.last = options->last;
+	run->flight.trigger = (struct trigger){ options->when_region, options->when_over };
+	run->recorder.flight = options->last ? &run->flight : NULL;
+}
+
 static int run_record(struct options *options)
 {
 	struct record_run run = { .options = options };
 	struct output *output;
 
+	plan_flight(&run);
 	target_check(&run.target, options->arguments, &options->target);
 	if (run.target.command && !strcmp(options->output ?: "", "-"))
 		die_of_usage("the command and the trace cannot share standard output");
@@ -175,10 +214,10 @@ static int run_record(struct options *options)
 
 const struct command record_command = {
 	.name = "record",
-	.usage = "[-e LIST] [--sources LIST] [-o FILE] [-d SECONDS]\n"
-		 "        (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
+	.usage = "[-e LIST] [--sources LIST] [-o FILE] [--last TIME [--when 'NAME>TIME']]\n"
+		 "        [-d SECONDS] (-- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
 	.summary = "Saves switches, wake-ups, interrupts and markers, with counts, in trace.dat.",
-	.takes = RECORD_OPTIONS "o",
+	.takes = RECORD_OPTIONS "KWo",
 	.runs_program = true,
 	.run = run_record,
 };

@@ -9,6 +9,9 @@
 #include "capture/status.h"
 #include "read/datnotes.h"
 
+/* A flight may take this many times the size of the trace buffers. */
+#define FLIGHT_BUFFERS	4
+
 static bool save_page(int cpu, const void *page, void *data)
 {
 	struct recorder *recorder = data;
@@ -29,8 +32,13 @@ void recorder_open(struct recorder *recorder)
 	facts->clusters = zalloc(sizeof(*facts->clusters));
 	status_find_clusters(facts->clusters);
 
-	live_open(instance, tally_put, &recorder->tally);
-	live_tap(save_page, recorder);
+	if (recorder->flight) {
+		live_open(instance, flight_put, recorder->flight);
+		live_tap(flight_keep_page, recorder->flight);
+	} else {
+		live_open(instance, tally_put, &recorder->tally);
+		live_tap(save_page, recorder);
+	}
 	target_prepare(recorder->target);
 	session_start(facts);
 	writer_open(&recorder->writer, recorder->path, recorder->fd, instance, live_page_size(),
@@ -38,9 +46,21 @@ void recorder_open(struct recorder *recorder)
 	recorder->begin = now();
 }
 
+void recorder_start_target(struct recorder *recorder)
+{
+	u64 buffer = (recorder->session->buffer_kb ?: DEFAULT_BUFFER_KB) * 1024ULL;
+
+	target_start(recorder->target);
+	if (recorder->flight)
+		flight_open(recorder->flight, recorder->facts->target,
+			    FLIGHT_BUFFERS * buffer * live_nr_cpus());
+}
+
 bool recorder_drain(struct recorder *recorder)
 {
 	sources_share();
+	if (recorder->flight)
+		return flight_drain(recorder->flight);
 	live_drain_full_pages();
 	return !recorder->error;
 }
@@ -59,12 +79,34 @@ static void stop(struct recorder *recorder)
 	live_drain();
 }
 
+static void follow_window(struct recorder *recorder)
+{
+	if (recorder->flight->window.since > recorder->begin)
+		recorder->begin = recorder->flight->window.since;
+}
+
+static void write_flight(struct recorder *recorder)
+{
+	struct flight *flight = recorder->flight;
+
+	flight_end(flight, recorder->begin, recorder->end, &recorder->facts->warnings);
+	follow_window(recorder);
+	recorder->error = flight_write(flight, &recorder->writer, recorder->begin, recorder->end,
+				       &recorder->tally);
+	if (recorder->error)
+		trace_warn(recorder->facts, "less was kept than --last asks for: %s",
+			   strerror(recorder->error));
+	follow_window(recorder);
+}
+
 void recorder_close(struct recorder *recorder)
 {
 	char *notes;
 
 	stop(recorder);
-	if (recorder->error) {
+	if (recorder->flight) {
+		write_flight(recorder);
+	} else if (recorder->error) {
 		recorder->facts->live = false;
 		trace_warn(recorder->facts, "the recording ends early: %s", strerror(recorder->error));
 	}

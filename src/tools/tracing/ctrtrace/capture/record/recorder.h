@@ -3,29 +3,30 @@
 #ifndef CTRTRACE_CAPTURE_RECORD_RECORDER_H
 #define CTRTRACE_CAPTURE_RECORD_RECORDER_H
 
-#include "capture/record/tally.h"
-#include "capture/record/writer.h"
+#include "capture/record/flight.h"
 #include "capture/session.h"
 #include "capture/target.h"
 
 /**
- * struct recorder - one recording; the user sets the first four, and zeros the rest
+ * struct recorder - one recording; the user sets the first five, and zeros the rest
  * @session: what to count and log
  * @target: checked, and not yet started
  * @path: the file's name, for messages
  * @fd: the file, which is empty and open for reading and writing
+ * @flight: keeps only the last part, or is NULL
  * @facts: what goes into its notes, warnings included
  * @writer: writes it
  * @tally: what it holds
  * @begin: the time from which it does
  * @end: the time up to which it does, once it is complete
- * @error: the errno of the write that ended the recording, or 0
+ * @error: the errno of the write that cut the recording short, or 0
  */
 struct recorder {
 	const struct session_options *session;
 	struct target *target;
 	const char *path;
 	int fd;
+	struct flight *flight;
 	struct trace *facts;
 	struct writer writer;
 	struct tally tally;
@@ -34,8 +35,9 @@ struct recorder {
 	int error;
 };
 
-/* Begins the session. The target is then ready for target_start(). */
+/* Begins the session. */
 void recorder_open(struct recorder *recorder);
+void recorder_start_target(struct recorder *recorder);
 /* Empties the buffers. Returns false if the recording must end. */
 bool recorder_drain(struct recorder *recorder);
 /* Completes the file, also after an error, and ends the session. */

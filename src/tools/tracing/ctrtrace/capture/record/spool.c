@@ -36,6 +36,11 @@ static int allocate(struct spool *spool, u64 nr_slots)
 			       offset_of(spool, nr_slots));
 }
 
+int spool_expect(struct spool *spool, u64 size)
+{
+	return allocate(spool, slots_for(spool, size) + spool->nr_streams - 1);
+}
+
 int spool_reserve(struct spool *spool, int number, u64 size)
 {
 	struct spool_stream *stream = &spool->streams[number];

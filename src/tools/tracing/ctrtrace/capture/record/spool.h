@@ -45,6 +45,8 @@ void spool_init(struct spool *spool, int fd, size_t page_size, int nr_streams);
 
 /* These return 0 or an errno, and one that fails for lack of room changes nothing. */
 
+/* Makes sure of room for @size more bytes, however the streams share them. */
+int spool_expect(struct spool *spool, u64 size);
 /* Gives a stream room for @size bytes in all. */
 int spool_reserve(struct spool *spool, int stream, u64 size);
 int spool_append(struct spool *spool, int stream, const void *page, size_t size);

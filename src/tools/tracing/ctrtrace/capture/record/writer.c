@@ -124,6 +124,11 @@ void writer_open(struct writer *writer, const char *path, int fd,
 				    writer->formats.len + ROOM_FOR_NOTES + nr_cpus * ROOM_FOR_CPU));
 }
 
+int writer_expect(struct writer *writer, u64 nr_pages)
+{
+	return spool_expect(&writer->spool, nr_pages * writer->page_size);
+}
+
 int writer_add_page(struct writer *writer, int cpu, const void *page)
 {
 	return spool_append(&writer->spool, CPU_STREAM(cpu), page, writer->page_size);

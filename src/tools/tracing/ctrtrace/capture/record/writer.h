@@ -31,7 +31,8 @@ struct writer {
 /* Takes the room for the head, and the formats of the events that @instance has on. */
 void writer_open(struct writer *writer, const char *path, int fd,
 		 struct tracefs_instance *instance, size_t page_size, int nr_cpus);
-/* Returns 0 or an errno. The file can be finished after either. */
+/* These two return 0 or an errno. The file can be finished after either. */
+int writer_expect(struct writer *writer, u64 nr_pages);
 int writer_add_page(struct writer *writer, int cpu, const void *page);
 /* @notes is text for "trace-cmd report --stat". */
 void writer_finish(struct writer *writer, const char *notes);

@@ -23,6 +23,23 @@ int pid_set_next(const struct pid_set *set, int pid)
 	return 0;
 }
 
+static struct pid_set copy_set(const struct pid_set *set)
+{
+	struct pid_set copy = {};
+
+	for (int pid = 0; (pid = pid_set_next(set, pid));)
+		pid_set_put(&copy, pid, true);
+	return copy;
+}
+
+struct members *members_copy(const struct members *members)
+{
+	struct members *copy = zalloc(sizeof(*copy));
+
+	*copy = (struct members){ copy_set(&members->processes), copy_set(&members->threads) };
+	return copy;
+}
+
 /* Every fork is seen, so a pid that is used again leaves too. */
 void members_fork(struct members *members, int parent, int child)
 {
