@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Work of a known size, for a guest to count. */
+#define _GNU_SOURCE
 #include <err.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <pthread.h>
 #include <pty.h>
 #include <sched.h>
@@ -10,6 +13,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,13 +26,16 @@ static void run(unsigned long instructions)
 	asm volatile("1: subs %0, %0, #1\n\tbne 1b" : "+r"(turns) : : "cc");
 }
 
+static const char *marker_file = "/sys/kernel/tracing/perf_trace_counters/marker";
+
+/* Like an app, it goes on if ftrace's own file refuses. */
 static void mark(const char *text)
 {
 	static int fd;
 
 	if (!fd)
-		fd = open("/sys/kernel/tracing/perf_trace_counters/marker", O_WRONLY);
-	if (write(fd, text, strlen(text)) < 0)
+		fd = open(marker_file, O_WRONLY);
+	if (write(fd, text, strlen(text)) < 0 && errno != EBADF)
 		err(1, "marker");
 }
 
@@ -88,6 +95,27 @@ static void run_storm(void)
 {
 	for (long end = count_sleeps() + 2000; count_sleeps() < end;)
 		usleep(200);
+}
+
+/* 200 numbered frames, 5 ms apart. The 60th sleeps for 40 ms, and ends on the last CPU. */
+static void run_jank(void)
+{
+	char text[32];
+	cpu_set_t cpus;
+
+	CPU_ZERO(&cpus);
+	CPU_SET(sysconf(_SC_NPROCESSORS_ONLN) - 1, &cpus);
+	for (int i = 1; i <= 200; i++) {
+		snprintf(text, sizeof(text), "B|1|frame %d", i);
+		mark(text);
+		mark("B|1|draw");
+		run(MILLION / 10);
+		mark("E|1");
+		if (i == 60 && (sched_setaffinity(0, sizeof(cpus), &cpus) || usleep(40000)))
+			err(1, "frame %d", i);
+		mark("E|1");
+		usleep(5000);
+	}
 }
 
 /* Fills a small buffer even with the log, whose entries are smaller. */
@@ -164,12 +192,28 @@ static int hang_up(char **argv)
 	return wait_for_status();
 }
 
+/* Runs a program while some of CPU 0's counters are taken. */
+static void hog(int nr, char **argv)
+{
+	struct perf_event_attr attr = {
+		.size = sizeof(attr), .config = PERF_COUNT_HW_INSTRUCTIONS, .pinned = 1,
+	};
+
+	while (nr--)
+		if (syscall(SYS_perf_event_open, &attr, -1, 0, -1, 0) < 0)
+			err(1, "perf_event_open");
+	execvp(argv[0], argv);
+	err(127, "%s", argv[0]);
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 3 && !strcmp(argv[1], "type"))
 		return type_keys(argv[2], argv + 3);
 	if (argc > 2 && !strcmp(argv[1], "hang-up"))
 		return hang_up(argv + 2);
+	if (argc > 3 && !strcmp(argv[1], "hog"))
+		hog(atoi(argv[2]), argv + 3);
 
 	for (int i = 1; i < argc; i++) {
 		if (!strcmp(argv[i], "family"))
@@ -178,6 +222,10 @@ int main(int argc, char **argv)
 			run_frames();
 		else if (!strcmp(argv[i], "storm"))
 			run_storm();
+		else if (!strcmp(argv[i], "atrace"))
+			marker_file = "/sys/kernel/tracing/trace_marker";
+		else if (!strcmp(argv[i], "jank"))
+			run_jank();
 		else if (!strcmp(argv[i], "flood"))
 			run_flood();
 		else if (!strcmp(argv[i], "crowd"))
