@@ -20,7 +20,7 @@ static const struct known_option {
 } known[] = {
 	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
 	{ 'U', "sources", "LIST", "log these: wakeup, irq, marker (the default), syscall" },
-	{ 'p', "pid", "PID[,PID...]", "watch these processes, and what they start" },
+	{ 'p', "pid", "PID[,PID...]", "these processes; live, also what they start" },
 	{ 'a', "all", NULL, "take in every task of the system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
@@ -34,6 +34,8 @@ static const struct known_option {
 	{ 'S', "sort", "COLUMN", "order the rows by this column" },
 	{ 'F', "format", "FORMAT", "table, csv or json" },
 	{ 'C', "columns", "LIST", "names for ctr0 onwards, where the trace has none" },
+	{ 'G', "from", "TIME", "leave out the trace's first TIME, such as 1.5s or 200ms" },
+	{ 'J', "to", "TIME", "leave out all that is later than TIME after its start" },
 	{ 'T', "timeline", "OUT", "also write a timeline" },
 	{ 'o', "output", "OUT", "write to this file; - is standard output" },
 	{ 'h', "help", NULL, "show this" },
@@ -71,6 +73,7 @@ static u64 parse_seconds(const char *text)
 	return seconds * NSEC_PER_SEC;
 }
 
+/* Only 0 needs no unit. */
 static u64 parse_time(const char *text)
 {
 	static const char * const units[] = { "ns", "us", "ms", "s" };
@@ -207,6 +210,12 @@ static void set_option(struct options *options, int letter, const char *argument
 	case 'C':
 		options->columns = argument;
 		break;
+	case 'G':
+		options->window.begin = parse_time(argument);
+		break;
+	case 'J':
+		options->window.end = parse_time(argument);
+		break;
 	case 'T':
 		options->timeline = argument;
 		break;
@@ -246,6 +255,7 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 	int letter;
 
 	options->view.by = view_find(text_of("task"));
+	options->window = WHOLE_WINDOW;
 	describe_options(command, shorts, longs);
 	while ((letter = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
 		if (letter == 'h')
@@ -268,4 +278,14 @@ const char *only_file(const struct options *options)
 	if (options->nr_arguments != 1)
 		die_of_usage("name one trace to read, or - for standard input");
 	return options->arguments[0];
+}
+
+void select_from_file(struct options *options, struct trace *trace)
+{
+	if (options->window.end <= options->window.begin)
+		die_of_usage("--to must be later than --from");
+	trace->whole = options->target.all;
+	trace->clusters = &options->view.clusters;
+	trace->window = options->window;
+	trace->pids = (struct pid_list){ options->target.pids, options->target.nr_pids };
 }

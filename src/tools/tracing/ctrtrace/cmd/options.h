@@ -7,10 +7,14 @@
 #include "capture/target.h"
 #include "view/view.h"
 
+/* The letters of --from, --to, --pid and --all for a saved trace. */
+#define SELECTION_OPTIONS	"GJpa"
+
 struct options {
 	struct view_options view;
 	struct session_options session;
 	struct target_options target;
+	struct time_window window;
 	const char *columns;
 	const char *output;
 	const char *timeline;
@@ -43,5 +47,7 @@ struct command {
 
 void parse_options(const struct command *command, int argc, char **argv, struct options *options);
 const char *only_file(const struct options *options);
+/* Applies SELECTION_OPTIONS to a trace that is yet to be read. */
+void select_from_file(struct options *options, struct trace *trace);
 
 #endif

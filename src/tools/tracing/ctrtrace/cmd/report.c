@@ -42,8 +42,7 @@ static int run_report(struct options *options)
 	struct output *output = output_open(NULL);
 	struct table table = {};
 
-	trace->whole = options->target.all;
-	trace->clusters = &options->view.clusters;
+	select_from_file(options, trace);
 	read_trace(trace, path);
 	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
 		die_of_usage("this trace does not name its clusters; name them, such as\n"
@@ -66,6 +65,6 @@ const struct command report_command = {
 	.name = "report",
 	.usage = "[--by VIEW] [--sort COLUMN] [--format FORMAT] [--columns LIST] FILE",
 	.summary = "Adds up a saved trace: trace.dat, or text from tracefs, perf or atrace.",
-	.takes = "aBOILSFC",
+	.takes = "BOILSFC" SELECTION_OPTIONS,
 	.run = run_report,
 };

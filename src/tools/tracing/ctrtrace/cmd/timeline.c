@@ -30,10 +30,10 @@ static int run_timeline(struct options *options)
 	if (is_same_file(path, options->output))
 		die("%s is the trace itself; give the timeline another name", options->output);
 
+	select_from_file(options, trace);
 	output = output_open(options->output);
 	output_watch(output, OUTPUT_ESSENTIAL);
 	timeline_start(trace, chrome_sink_create(output->file));
-	trace->whole = options->target.all;
 	read_trace(trace, path);
 	output_close(output);
 	warnings_print(&trace->warnings);
@@ -44,6 +44,6 @@ const struct command timeline_command = {
 	.name = "timeline",
 	.usage = "[--columns LIST] -o OUT FILE",
 	.summary = "Turns a saved trace into JSON for ui.perfetto.dev or chrome://tracing.",
-	.takes = "aCo",
+	.takes = "Co" SELECTION_OPTIONS,
 	.run = run_timeline,
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/alloc.h"
+#include "model/markers/markup.h"
 #include "model/trace.h"
 
 #define MAX_HELD	32768
@@ -10,6 +11,7 @@ struct trace *trace_create(const char *column_names)
 {
 	struct trace *trace = zalloc(sizeof(*trace));
 
+	trace->window = WHOLE_WINDOW;
 	columns_init(&trace->columns);
 	trace->naming = (struct naming){ .columns = &trace->columns, .warnings = &trace->warnings };
 	if (column_names)
@@ -84,14 +86,16 @@ static void note_time(struct trace *trace, u64 time)
 		trace->last_time = time;
 }
 
-static bool wants(const struct trace *trace, int pid, int tgid)
+static bool wants_counts(const struct trace *trace, const struct task *task, u64 end)
 {
-	return trace->keeps_others || trace_follows(trace, pid, tgid);
+	return trace->keeps_others || (window_takes_counts(&trace->window, end) &&
+				       trace_selects(trace, task->pid, task->tgid));
 }
 
-static bool wants_task(const struct trace *trace, const struct task *task)
+static bool wants_event(const struct trace *trace, int pid, int tgid, u64 time)
 {
-	return wants(trace, task->pid, task->tgid);
+	return trace->keeps_others ||
+	       (window_has(&trace->window, time) && trace_selects(trace, pid, tgid));
 }
 
 static struct link follow_slice(struct trace *trace, const struct record *record)
@@ -127,7 +131,7 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	slice.counts.missed = ~slice.counts.counted;
 	slice.counts.lacking = false;
 	trace->nr_slices++;
-	if (!wants_task(trace, slice.task))
+	if (!wants_counts(trace, slice.task, slice.end))
 		return;
 
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
@@ -149,6 +153,9 @@ static void deliver_marker(struct trace *trace, const struct record *record)
 		marker.checkpointed = chain_marker(&trace_cpu(trace, record->cpu)->chain, record);
 		note_time(trace, record->time);
 	}
+	/* Where the text has no tgids, atrace's markers still name their process. */
+	if (trace->pids.nr && !marker.task->tgid)
+		trace_task(trace, record->pid, markup_parse(record->text).pid, (struct text){});
 	trace_deliver_marker(trace, &marker);
 }
 
@@ -163,7 +170,8 @@ static void deliver_loss(struct trace *trace, const struct record *record)
 static void deliver_gpu(struct trace *trace, const struct record *record)
 {
 	trace->nr_gpu_records++;
-	if (record->type != RECORD_GPU_LEVEL && !wants(trace, record->pid, record->tgid))
+	if (record->type == RECORD_GPU_LEVEL ? !window_has(&trace->window, record->time) :
+	    !wants_event(trace, record->pid, record->tgid, record->time))
 		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->gpu)
@@ -303,6 +311,8 @@ void trace_put(struct trace *trace, const struct record *record)
 {
 	bool waits;
 
+	if (record->type != RECORD_LOSS)
+		window_start(&trace->window, record->time);
 	look_ahead(trace, record);
 
 	waits = trace->nr_waiting || tracers_undecided(&trace->tracers);
@@ -318,6 +328,7 @@ void trace_put(struct trace *trace, const struct record *record)
 
 void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
 {
+	window_start(&trace->window, begin);
 	if (begin < trace->first_time)
 		trace->first_time = begin;
 	note_time(trace, begin);
@@ -328,13 +339,13 @@ void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
 void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
 {
 	trace->nr_slices += span->counts.slices;
-	if (wants_task(trace, span->task))
+	if (wants_counts(trace, span->task, span->end))
 		trace_notify(trace, span, span);
 }
 
 void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 {
-	if (!wants_task(trace, slice->task))
+	if (!wants_counts(trace, slice->task, slice->end))
 		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->slice && !listener->adds_up)
@@ -344,7 +355,7 @@ void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 void trace_deliver_marker(struct trace *trace, const struct marker *marker)
 {
 	trace->nr_markers++;
-	if (wants_task(trace, marker->task))
+	if (wants_event(trace, marker->task->pid, marker->task->tgid, marker->time))
 		trace_notify(trace, marker, marker);
 }
 
@@ -353,7 +364,7 @@ bool trace_needs_order(const struct trace *trace)
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (!listener->adds_up)
 			return true;
-	return false;
+	return !window_is_whole(&trace->window);
 }
 
 static void settle_cpus(struct trace *trace)
@@ -426,10 +437,33 @@ void trace_flush(struct trace *trace)
 			   MAX_COLUMNS - 1);
 }
 
+static void warn_of_absent(struct trace *trace)
+{
+	bool lacks_tgids = false;
+
+	for (const int *pid = trace->pids.pids; pid < trace->pids.pids + trace->pids.nr; pid++) {
+		bool found = false;
+
+		for (size_t i = 0; i < trace->tasks.nr; i++) {
+			const struct task *task = trace->tasks.entries[i].value;
+
+			found |= task->pid == *pid || task->tgid == *pid;
+			lacks_tgids |= task->pid && !task->tgid;
+		}
+		if (!found && !trace->nr_gpu_records)
+			trace_warn(trace, "the trace has no task with the pid %d", *pid);
+	}
+	if (lacks_tgids)
+		trace_warn(trace,
+			   "the trace does not give every task's process, so --pid may miss threads; record with options/record-tgid");
+}
+
 void trace_end(struct trace *trace)
 {
 	if (!trace->live)
 		find_unfinished(trace);
+	if (trace->pids.nr)
+		warn_of_absent(trace);
 	trace_flush(trace);
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->end)

@@ -18,6 +18,7 @@
 #include "model/missing.h"
 #include "model/record.h"
 #include "model/target/members.h"
+#include "model/target/selection.h"
 #include "model/tracers.h"
 
 /*
@@ -89,7 +90,9 @@ struct cpu {
  * struct trace - what is known of a trace so far; records pass through it
  * @listeners: their consumers
  * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
- * @keeps_others: they get those of all tasks even so, and ask trace_follows()
+ * @pids: or whose, in place of @target
+ * @window: and from which time
+ * @keeps_others: they get all even so, and choose for themselves
  * @whole: the target that a file names is not to become @target
  * @clusters: the user's, which a file fills in if there are none; or NULL
  * @columns: what they count
@@ -125,6 +128,8 @@ struct cpu {
 struct trace {
 	struct listener *listeners;
 	struct members *target;
+	struct pid_list pids;
+	struct time_window window;
 	bool keeps_others;
 	bool whole;
 	struct clusters *clusters;
@@ -173,6 +178,13 @@ struct trace {
 static inline bool trace_follows(const struct trace *trace, int pid, int tgid)
 {
 	return !trace->target || members_have(trace->target, pid, tgid);
+}
+
+static inline bool trace_selects(const struct trace *trace, int pid, int tgid)
+{
+	if (trace->pids.nr)
+		return pid_list_has(&trace->pids, pid, tgid);
+	return trace_follows(trace, pid, tgid);
 }
 
 static inline bool trace_has_counts(const struct trace *trace)

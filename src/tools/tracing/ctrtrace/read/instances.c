@@ -32,6 +32,7 @@ static void put_early_losses(struct instances *instances, struct trace *trace)
 bool instances_admit(struct instances *instances, struct trace *trace, struct text name,
 		     const struct record *record)
 {
+	window_start(&trace->window, record->time);
 	if (record->type == RECORD_BATCH) {
 		trace->nr_unread_batches++;
 		return false;

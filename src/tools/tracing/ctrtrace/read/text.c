@@ -242,6 +242,8 @@ static void read_line(struct reader *reader, struct text line)
 	enum parsed parsed = has_prefix ? parse_record(reader, line, &prefix, &record) : NOT_OURS;
 
 	reader->nr_trace_lines += has_prefix;
+	if (has_prefix)
+		window_start(&reader->trace->window, prefix.time);
 	if (has_prefix && reader->next_buffer) {
 		prefix.buffer = *reader->next_buffer;
 		reader->next_buffer = NULL;
