@@ -16,6 +16,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "cmd/explain.h"
 #include "cmd/list.h"
 #include "cmd/record.h"
 #include "cmd/report.h"
@@ -26,6 +27,7 @@
 #define VERSION	"2.0"
 
 static const struct command * const commands[] = {
+	&explain_command,
 	&list_command,
 	&record_command,
 	&report_command,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <getopt.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -27,6 +28,7 @@ static const struct known_option {
 	{ 'K', "last", "TIME", "keep only this much, in memory, and write it at the end" },
 	{ 'W', "when", "'NAME>TIME'", "end when a pass of that region takes longer" },
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
+	{ 'n', "rows", "N", "show this many in each table; 10 by default, 0 for all" },
 	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
 	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
 	{ 'I', "no-irqs", NULL, "leave out what was counted in interrupts" },
@@ -189,6 +191,10 @@ static void set_option(struct options *options, int letter, const char *argument
 	case 'b':
 		options->session.buffer_kb = parse_positive(argument, "size in KB");
 		break;
+	case 'n':
+		options->explain.shown = strcmp(argument, "0") ?
+					 (size_t)parse_positive(argument, "number of rows") : SIZE_MAX;
+		break;
 	case 'B':
 		parse_by(&options->view, argument);
 		break;
@@ -256,6 +262,7 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 
 	options->view.by = view_find(text_of("task"));
 	options->window = WHOLE_WINDOW;
+	options->explain.shown = DEFAULT_SHOWN;
 	describe_options(command, shorts, longs);
 	while ((letter = getopt_long(argc, argv, shorts, longs, NULL)) != -1) {
 		if (letter == 'h')

@@ -5,6 +5,7 @@
 
 #include "capture/session.h"
 #include "capture/target.h"
+#include "view/explain/options.h"
 #include "view/view.h"
 
 /* The letters of --from, --to, --pid and --all for a saved trace. */
@@ -12,6 +13,7 @@
 
 struct options {
 	struct view_options view;
+	struct explain_options explain;
 	struct session_options session;
 	struct target_options target;
 	struct time_window window;

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "base/error.h"
+#include "cmd/explain.h"
+#include "read/input.h"
+#include "view/explain/explain.h"
+#include "write/output.h"
+
+static int run_explain(struct options *options)
+{
+	const char *path = only_file(options);
+	struct trace *trace = trace_create(options->columns);
+	struct explain *explain;
+	struct output *output;
+
+	select_from_file(options, trace);
+	explain = explain_start(trace, &options->explain);
+	output = output_open(NULL);
+
+	read_trace(trace, path);
+	explain_print(output->file, explain);
+	output_close(output);
+	warnings_print(&trace->warnings);
+	return 0;
+}
+
+const struct command explain_command = {
+	.name = "explain",
+	.usage = "[-n N] FILE",
+	.summary = "Splits each task's time into running, in interrupts, runnable and blocked.",
+	.takes = "n" SELECTION_OPTIONS,
+	.run = run_explain,
+};

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What each event of a trace means for its threads. */
+#ifndef CTRTRACE_MODEL_THREADS_FOLLOW_H
+#define CTRTRACE_MODEL_THREADS_FOLLOW_H
+
+#include "model/threads/threads.h"
+
+/* @threads is all zeros. */
+void follow_threads(struct threads *threads, struct trace *trace);
+
+#endif

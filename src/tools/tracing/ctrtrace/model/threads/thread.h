@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A thread, and the stretches of time that its life is cut into. */
+#ifndef CTRTRACE_MODEL_THREADS_THREAD_H
+#define CTRTRACE_MODEL_THREADS_THREAD_H
+
+#include "base/alloc.h"
+#include "model/trace.h"
+
+enum time_kind { TIME_RUNNING, TIME_IRQ, TIME_RUNNABLE, TIME_BLOCKED, TIME_UNKNOWN, NR_TIMES };
+
+enum actor_kind { ACTOR_THREAD, ACTOR_IRQ, ACTOR_SOFTIRQ, ACTOR_PROCESS };
+
+/* Whoever can keep a thread waiting. There is one of each, so its address is a key. */
+struct actor {
+	enum actor_kind kind;
+	int pid;
+	const struct text *name;	/* NULL for an interrupt that the trace does not name */
+};
+
+enum wait_flags {
+	WAIT_PREEMPTED		= BIT(0),	/* runnable, and not since a wake-up */
+	WAIT_UNINTERRUPTIBLE	= BIT(1),
+	WAIT_IO			= BIT(2),
+	WAIT_STOPPED		= BIT(3),	/* by a signal or a debugger */
+	WAIT_RACED		= BIT(4),	/* it was woken just before it left its CPU */
+};
+
+/**
+ * struct stretch - a span of time in which a thread did one thing
+ * @begin: its start
+ * @end: its end
+ * @kind: what it did; never TIME_IRQ
+ * @cpu: where it ran, or waited to
+ * @flags: enum wait_flags
+ * @call: the system call that it was blocked in
+ * @place: its innermost region, or NULL
+ */
+struct stretch {
+	u64 begin;
+	u64 end;
+	enum time_kind kind;
+	int cpu;
+	u32 flags;
+	u32 call;
+	const struct text *place;
+};
+
+/* When a thread was woken and on which CPU. */
+struct wake {
+	u64 time;
+	int cpu;
+};
+
+/**
+ * struct thread - one thread's life; a pid that is used again gets another
+ * @actor: its pid and latest name
+ * @task: all that ran under its pid
+ * @life: the task's life that it is
+ * @selected: the user asked for it
+ * @dead: it has left a CPU for the last time
+ * @woken: it has been woken since it last ran; @wake says how
+ * @woken_early: it has been woken while on its CPU
+ * @wake: its last wake-up
+ * @open: what it has been doing since its last stretch ended
+ * @first: the time when it was first seen
+ * @time: its stretches so far, within the trace's window
+ */
+struct thread {
+	struct actor actor;
+	const struct task *task;
+	u32 life;
+	bool selected;
+	bool dead;
+	bool woken;
+	bool woken_early;
+	struct wake wake;
+	struct stretch open;
+	u64 first;
+	u64 time[NR_TIMES];
+};
+
+/* The length that two spans of time have in common. */
+static inline u64 overlap(u64 begin, u64 end, u64 from, u64 to)
+{
+	begin = begin > from ? begin : from;
+	end = end < to ? end : to;
+	return end > begin ? end - begin : 0;
+}
+
+#endif

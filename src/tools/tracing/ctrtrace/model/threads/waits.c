@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "model/threads/waits.h"
+
+/* A waker waits only moments for a thread to leave its CPU. */
+#define EARLY_WAKE_NS	NSEC_PER_MSEC
+
+void wait_begin(const struct threads *threads, struct thread *thread,
+		const struct task_switch *change)
+{
+	struct stretch *open = &thread->open;
+
+	thread_update(threads, thread);
+	if (change->state == STATE_DEAD || change->state == STATE_ZOMBIE) {
+		thread->dead = true;
+	} else if (change->state == STATE_RUNNABLE || change->state == STATE_PREEMPTED) {
+		open->kind = TIME_RUNNABLE;
+		open->flags = WAIT_PREEMPTED;
+	} else {
+		open->kind = TIME_BLOCKED;
+		open->call = change->call;
+		open->flags = change->iowait ? WAIT_IO : 0;
+		if (change->state == STATE_UNINTERRUPTIBLE)
+			open->flags |= WAIT_UNINTERRUPTIBLE;
+		if (change->state == STATE_STOPPED || change->state == STATE_TRACED)
+			open->flags |= WAIT_STOPPED;
+		if (thread->woken_early && threads->now - thread->wake.time <= EARLY_WAKE_NS)
+			open->flags |= WAIT_RACED;
+	}
+}
+
+/* It went to sleep, and now runs with no wake-up in between. What is left over is unknown. */
+static void spend_unwoken(struct threads *threads, struct thread *thread, int cpu, u64 end)
+{
+	if (thread->open.flags & WAIT_RACED) {
+		thread->open.flags = WAIT_RACED;
+		thread->open.cpu = cpu;
+		thread_spend(threads, thread, TIME_RUNNABLE, end);
+	} else {
+		u32 details = threads->trace->details & ~threads->trace->details_lacked;
+
+		if (!(details & DETAIL_WAKEUP))
+			thread_spend(threads, thread, TIME_BLOCKED, end);
+	}
+}
+
+static void spend_until_wake(struct threads *threads, struct thread *thread)
+{
+	if (thread->open.kind == TIME_BLOCKED) {
+		thread_spend(threads, thread, TIME_BLOCKED, thread->wake.time);
+	} else {
+		thread_spend(threads, thread, TIME_UNKNOWN, thread->wake.time);
+	}
+	thread->open.flags = 0;
+}
+
+/* A preempted thread can be woken, if it was about to sleep. Any other has run unseen. */
+static bool ends_sleep(struct threads *threads, struct thread *thread)
+{
+	if (thread->woken) {
+		spend_until_wake(threads, thread);
+		thread->open.kind = TIME_UNKNOWN;
+		return true;
+	}
+	return thread->open.kind != TIME_RUNNABLE;
+}
+
+void wait_wake(struct threads *threads, struct thread *thread, const struct thread_cpu *cpu)
+{
+	if (thread->open.kind == TIME_RUNNING) {
+		thread->woken_early = true;
+		thread->wake.time = threads->now;
+	} else if (ends_sleep(threads, thread)) {
+		thread->woken = true;
+		thread->wake = (struct wake){ threads->now, cpu->number };
+	}
+}
+
+void wait_end(struct threads *threads, struct thread *thread, int cpu, u64 time)
+{
+	if (thread->woken) {
+		spend_until_wake(threads, thread);
+		thread->open.cpu = cpu;
+		thread_spend(threads, thread, TIME_RUNNABLE, time);
+	} else if (thread->open.kind == TIME_RUNNABLE) {
+		thread_spend(threads, thread, TIME_RUNNABLE, time);
+	} else if (thread->open.kind == TIME_BLOCKED) {
+		spend_unwoken(threads, thread, cpu, time);
+	}
+	thread_spend(threads, thread, TIME_UNKNOWN, time);
+}
+
+void wait_end_unseen(struct threads *threads, struct thread *thread, u64 time)
+{
+	if (thread->woken)
+		spend_until_wake(threads, thread);
+	thread_spend(threads, thread, TIME_UNKNOWN, time);
+}
+
+void wait_cut(struct threads *threads, struct thread *thread)
+{
+	if (thread->open.kind == TIME_BLOCKED && !thread->woken)
+		thread_spend(threads, thread, TIME_BLOCKED, threads->now);
+	else
+		wait_end(threads, thread, thread->open.cpu, threads->now);
+}

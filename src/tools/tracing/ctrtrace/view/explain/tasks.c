@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "view/explain/format.h"
+#include "view/explain/tasks.h"
+
+struct row {
+	struct thread *thread;
+	u64 time[NR_TIMES];
+};
+
+static u64 demand_of(const struct row *row)
+{
+	return row->time[TIME_RUNNING] + row->time[TIME_IRQ] + row->time[TIME_RUNNABLE];
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	if (demand_of(a) != demand_of(b))
+		return demand_of(a) > demand_of(b) ? -1 : 1;
+	if (a->thread->actor.pid != b->thread->actor.pid)
+		return a->thread->actor.pid - b->thread->actor.pid;
+	return (a->thread->first > b->thread->first) - (a->thread->first < b->thread->first);
+}
+
+static struct row *make_rows(const struct threads *threads, size_t *nr)
+{
+	struct row *rows = zalloc(threads->nr * sizeof(*rows));
+
+	*nr = 0;
+	for (size_t i = 0; i < threads->nr; i++) {
+		struct row *row = &rows[*nr];
+
+		row->thread = threads->all[i];
+		memcpy(row->time, row->thread->time, sizeof(row->time));
+		*nr += row->thread->selected &&
+		       (demand_of(row) || row->time[TIME_BLOCKED] || row->time[TIME_UNKNOWN]);
+	}
+	qsort(rows, *nr, sizeof(*rows), compare_rows);
+	return rows;
+}
+
+void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows)
+{
+	size_t nr, name_width = strlen("comm");
+	struct row *rows = make_rows(threads, &nr), *end = rows + (nr < max_rows ? nr : max_rows);
+	struct time_columns times = { threads, nr ? ms_decimals(demand_of(rows) / 10) : 0 };
+
+	for (const struct row *row = rows; row < end; row++) {
+		size_t width = put_plain(NULL, *row->thread->actor.name);
+
+		name_width = width > name_width ? width : name_width;
+		time_columns_fit(&times, row->time);
+	}
+
+	fprintf(out, "%zu task%s; times in ms\n", nr, plural(nr));
+	if (nr) {
+		fprintf(out, "%7s  ", "pid");
+		print_padded(out, text_of("comm"), name_width);
+		time_columns_print(out, &times, NULL);
+		putc('\n', out);
+	}
+	for (const struct row *row = rows; row < end; row++) {
+		fprintf(out, "%7d  ", row->thread->actor.pid);
+		print_padded(out, *row->thread->actor.name, name_width);
+		time_columns_print(out, &times, row->time);
+		putc('\n', out);
+	}
+	if (nr > max_rows)
+		fprintf(out, "And %zu more; -n 0 shows all.\n", nr - max_rows);
+	release(rows);
+}

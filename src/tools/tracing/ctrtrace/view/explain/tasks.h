@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Where each thread's time went over the whole trace, as a table or JSON. */
+#ifndef CTRTRACE_VIEW_EXPLAIN_TASKS_H
+#define CTRTRACE_VIEW_EXPLAIN_TASKS_H
+
+#include <stdio.h>
+
+#include "model/threads/threads.h"
+
+/* Once the trace has ended. The thread that wanted a CPU for longest comes first. */
+void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows);
+
+#endif
