@@ -13,12 +13,14 @@ static int run_explain(struct options *options)
 	struct explain *explain;
 	struct output *output;
 
+	if (options->view.format == FORMAT_CSV)
+		die_of_usage("explain has no CSV; there are: table, json");
 	select_from_file(options, trace);
 	explain = explain_start(trace, &options->explain);
 	output = output_open(NULL);
 
 	read_trace(trace, path);
-	explain_print(output->file, explain);
+	explain_print(output->file, explain, options->view.format);
 	output_close(output);
 	warnings_print(&trace->warnings);
 	return 0;
@@ -26,8 +28,8 @@ static int run_explain(struct options *options)
 
 const struct command explain_command = {
 	.name = "explain",
-	.usage = "[-n N] FILE",
+	.usage = "[-n N] [--format FORMAT] FILE",
 	.summary = "Splits each task's time into running, in interrupts, runnable and blocked.",
-	.takes = "n" SELECTION_OPTIONS,
+	.takes = "nFC" SELECTION_OPTIONS,
 	.run = run_explain,
 };

@@ -3,11 +3,48 @@
 #include "model/threads/cpus.h"
 #include "model/threads/waits.h"
 
+/* Without the exits, nobody knows how long a handler took. */
+void cpu_spend_irq(struct threads *threads, struct thread_cpu *cpu, u64 end)
+{
+	const struct irq *irq = cpu->depth ? cpu->irqs[cpu->depth - 1] : NULL;
+	struct thread *thread = cpu->current;
+
+	if (irq && threads->exits[irq->soft] && end > cpu->irq_since) {
+		u64 within = threads_within_window(threads, cpu->irq_since, end);
+
+		/* The whole stretch will be added to the running time. */
+		thread->time[TIME_RUNNING] -= within;
+		thread->time[TIME_IRQ] += within;
+		thread->open.irq_ns += end - cpu->irq_since;
+	}
+	cpu->irq_since = end;
+}
+
+void cpu_enter_irq(struct threads *threads, struct thread_cpu *cpu, const struct irq *irq)
+{
+	/* A softirq interrupts nothing but a task. */
+	if (irq->soft || !threads->exits[false] || cpu->depth == MAX_NESTED_IRQS)
+		cpu->depth = !irq->soft && cpu->depth && cpu->irqs[0]->soft;
+	cpu_spend_irq(threads, cpu, threads->now);
+	cpu->irqs[cpu->depth++] = irq;
+	cpu->contexts[cpu->depth] = ++threads->nr_contexts;
+}
+
+void cpu_exit_irq(struct threads *threads, struct thread_cpu *cpu, const struct irq *irq)
+{
+	threads->exits[irq->soft] = true;
+	if (cpu->depth && cpu->irqs[cpu->depth - 1]->soft == irq->soft) {
+		cpu_spend_irq(threads, cpu, threads->now);
+		cpu->depth--;
+	}
+}
+
 void cpu_spend(struct threads *threads, struct thread_cpu *cpu, u64 end)
 {
 	thread_spend(threads, cpu->current, TIME_RUNNING, end);
 }
 
+/* An interrupt that is still open here has lost its exit. */
 struct thread *cpu_vacate(struct threads *threads, struct thread_cpu *cpu, u64 time)
 {
 	struct thread *thread = cpu->current;
@@ -17,6 +54,7 @@ struct thread *cpu_vacate(struct threads *threads, struct thread_cpu *cpu, u64 t
 		thread->open.kind = TIME_UNKNOWN;
 	}
 	cpu->current = NULL;
+	cpu->depth = 0;
 	return thread;
 }
 
@@ -49,4 +87,25 @@ void cpu_occupy(struct threads *threads, struct thread_cpu *cpu, const struct ta
 		.kind = TIME_RUNNING, .cpu = cpu->number, .place = thread->open.place,
 	};
 	cpu->current = thread;
+	cpu->contexts[0] = ++threads->nr_contexts;
+}
+
+void cpu_open_gap(struct threads *threads, struct thread_cpu *cpu)
+{
+	cpu_vacate(threads, cpu, cpu->last);
+	if (!cpu->lacking)
+		any_gaps_open(&threads->gaps, cpu->last);
+	cpu->lacking = true;
+}
+
+struct thread_cpu *cpu_resume(struct threads *threads, int number)
+{
+	struct thread_cpu *cpu = threads_cpu(threads, number);
+
+	if (!cpu->last && threads->wrapped)
+		cpu_open_gap(threads, cpu);
+	if (cpu->lacking)
+		any_gaps_close(&threads->gaps, threads->now);
+	cpu->lacking = false;
+	return cpu;
 }

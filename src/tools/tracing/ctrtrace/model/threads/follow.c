@@ -28,7 +28,7 @@ static struct thread_cpu *see(struct threads *threads, int number, u64 time,
 
 	advance(threads, time);
 	if (!cpu || !cpu->current || cpu->current->task != task) {
-		cpu = threads_cpu(threads, number);
+		cpu = cpu_resume(threads, number);
 		cpu_occupy(threads, cpu, task, threads->now, false);
 	}
 	cpu->last = threads->now;
@@ -46,6 +46,23 @@ static void on_switch(struct listener *listener, const struct task_switch *chang
 	cpu_occupy(threads, cpu, change->next, threads->now, true);
 }
 
+/* The idle task wakes nobody, so that was an interrupt even if the trace does not say so. */
+static const struct actor *waker_of(struct threads *threads, const struct thread_cpu *cpu,
+				    const struct task_wakeup *wakeup)
+{
+	const struct irq *irq = wakeup->irq;
+
+	if (!irq && cpu->depth && threads->exits[cpu->irqs[cpu->depth - 1]->soft])
+		irq = cpu->irqs[cpu->depth - 1];
+	if (irq && (!irq->soft || wakeup->kind != WAKEUP_BY_IRQ))
+		return threads_actor(threads, irq->soft ? ACTOR_SOFTIRQ : ACTOR_IRQ, 0, irq->name);
+	if (wakeup->kind == WAKEUP_BY_SOFTIRQ)
+		return threads_actor(threads, ACTOR_SOFTIRQ, 0, NULL);
+	if (wakeup->kind == WAKEUP_BY_IRQ || cpu->current == &cpu->idle)
+		return threads_actor(threads, ACTOR_IRQ, 0, NULL);
+	return &cpu->current->actor;
+}
+
 static void on_wakeup(struct listener *listener, const struct task_wakeup *wakeup)
 {
 	struct threads *threads = to_threads(listener);
@@ -57,7 +74,127 @@ static void on_wakeup(struct listener *listener, const struct task_wakeup *wakeu
 	thread = wakeup->kind == WAKEUP_OF_NEW_TASK ?
 		 threads_create(threads, wakeup->task, threads->now) :
 		 threads_get(threads, wakeup->task, threads->now);
-	wait_wake(threads, thread, cpu);
+	wait_wake(threads, thread, cpu, waker_of(threads, cpu, wakeup));
+}
+
+static void on_irq(struct listener *listener, const struct irq_edge *edge)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread_cpu *cpu = see(threads, edge->cpu, edge->time, edge->task);
+
+	if (edge->entry)
+		cpu_enter_irq(threads, cpu, edge->irq);
+	else
+		cpu_exit_irq(threads, cpu, edge->irq);
+}
+
+static bool is_in_window(const struct threads *threads)
+{
+	return window_takes_counts(&threads->trace->window, threads->now);
+}
+
+static void on_span(struct listener *listener, const struct cpu_span *span)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread *thread = see(threads, span->cpu, span->end, span->task)->current;
+
+	if (span->irq || !is_in_window(threads))
+		return;
+	counts_add(&thread->recent.counts, &span->counts);
+}
+
+/* With nothing but slices, it is known when a thread ran, but not why it did not. */
+static struct thread *follow_slice(struct threads *threads, const struct slice *slice)
+{
+	u64 ns = slice->counts.counted & BIT(COLUMN_NS) ? slice->counts.value[COLUMN_NS] : 0;
+	struct thread_cpu *cpu;
+	struct thread *thread;
+
+	advance(threads, slice->end);
+	cpu = cpu_resume(threads, slice->cpu);
+	if (!cpu->current || cpu->current->task != slice->task)
+		cpu_occupy(threads, cpu, slice->task,
+			   threads->now - overlap(cpu->last, threads->now, 0, cpu->last + ns), false);
+	thread = cpu->current;
+	cpu->last = threads->now;
+	if (!slice->checkpoint)
+		cpu_vacate(threads, cpu, threads->now);
+	return thread;
+}
+
+static void on_slice(struct listener *listener, const struct slice *slice)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread *thread;
+
+	if (threads->trace->logged)
+		return;
+	if (threads->trace->details & DETAIL_SWITCH)
+		thread = threads_latest(threads, slice->task->pid);
+	else
+		thread = follow_slice(threads, slice);
+	if (thread && is_in_window(threads))
+		counts_add(&thread->recent.counts, &slice->counts);
+}
+
+static void settle_usage(struct thread *thread)
+{
+	usage_add(&thread->usage, &thread->recent);
+	thread->recent = (struct usage){};
+}
+
+static void on_marker(struct listener *listener, const struct marker *marker)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread_cpu *cpu = see(threads, marker->cpu, marker->time, marker->task);
+
+	cpu->depth = 0;
+	cpu->current->woken_early = false;
+	cpu_spend(threads, cpu, threads->now);
+	settle_usage(cpu->current);
+}
+
+static void on_loss(struct listener *listener, const struct record *record)
+{
+	struct threads *threads = to_threads(listener);
+
+	if (threads->trace->logged)
+		return;
+	if (record->loss.of_any_cpu)
+		threads->wrapped = true;
+	else
+		cpu_open_gap(threads, threads_cpu(threads, record->cpu));
+}
+
+/*
+ * A CPU with no log, or one that went idle and was never flushed, would leave no wait
+ * known. A thread's visit there shows anyway, by a wake-up too many or too few.
+ */
+static void on_gap(struct listener *listener, int number, const struct gap *gap)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread_cpu *cpu = threads_cpu(threads, number);
+	bool busy = cpu->current && cpu->current != &cpu->idle;
+
+	if (gap->causes & ~(GAP_UNCOUNTED | GAP_SILENT | (busy ? 0 : GAP_UNFLUSHED)))
+		cpu_open_gap(threads, cpu);
+	else
+		cpu_vacate(threads, cpu, cpu->last);
+}
+
+static void on_resume(struct listener *listener, const struct cpu_state *state)
+{
+	struct threads *threads = to_threads(listener);
+	struct thread_cpu *cpu = see(threads, state->cpu, state->time, state->task);
+
+	threads->exits[false] = true;
+	threads->exits[true] = true;
+	cpu_spend_irq(threads, cpu, threads->now);
+	cpu->depth = 0;
+	if (state->softirq)
+		cpu_enter_irq(threads, cpu, state->softirq);
+	if (state->irq)
+		cpu_enter_irq(threads, cpu, state->irq);
 }
 
 static void end_thread(struct threads *threads, struct thread *thread)
@@ -66,6 +203,7 @@ static void end_thread(struct threads *threads, struct thread *thread)
 		thread_update(threads, thread);
 	if (!thread->dead)
 		wait_cut(threads, thread);
+	settle_usage(thread);
 }
 
 static void on_end(struct listener *listener)
@@ -94,7 +232,9 @@ void follow_threads(struct threads *threads, struct trace *trace)
 {
 	threads->trace = trace;
 	threads->listener = (struct listener){
-		.task_switch = on_switch, .wakeup = on_wakeup, .end = on_end,
+		.span = on_span, .task_switch = on_switch, .wakeup = on_wakeup, .irq = on_irq,
+		.gap = on_gap, .resume = on_resume, .slice = on_slice, .marker = on_marker,
+		.loss = on_loss, .end = on_end,
 	};
 	trace_listen(trace, &threads->listener);
 }

@@ -34,6 +34,8 @@ enum wait_flags {
  * @flags: enum wait_flags
  * @call: the system call that it was blocked in
  * @place: its innermost region, or NULL
+ * @waker: who woke it, or NULL
+ * @irq_ns: the part of a running stretch that interrupts took
  */
 struct stretch {
 	u64 begin;
@@ -43,12 +45,31 @@ struct stretch {
 	u32 flags;
 	u32 call;
 	const struct text *place;
+	const struct actor *waker;
+	u64 irq_ns;
 };
 
-/* When a thread was woken and on which CPU. */
+/**
+ * struct usage - what a thread used, beside time
+ * @counts: without those of interrupts, where the trace tells them apart
+ * @gap_ns: its time in the gaps that were known by then
+ */
+struct usage {
+	struct counts counts;
+	u64 gap_ns;
+};
+
+static inline void usage_add(struct usage *sum, const struct usage *part)
+{
+	counts_add(&sum->counts, &part->counts);
+	sum->gap_ns += part->gap_ns;
+}
+
+/* When a thread was woken, and in which of a CPU's contexts; see struct thread_cpu. */
 struct wake {
 	u64 time;
 	int cpu;
+	u64 context;
 };
 
 /**
@@ -64,6 +85,8 @@ struct wake {
  * @open: what it has been doing since its last stretch ended
  * @first: the time when it was first seen
  * @time: its stretches so far, within the trace's window
+ * @recent: what it has used since its last marker
+ * @usage: and before that
  */
 struct thread {
 	struct actor actor;
@@ -77,6 +100,8 @@ struct thread {
 	struct stretch open;
 	u64 first;
 	u64 time[NR_TIMES];
+	struct usage recent;
+	struct usage usage;
 };
 
 /* The length that two spans of time have in common. */

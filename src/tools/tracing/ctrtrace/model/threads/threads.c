@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <stdint.h>
+
 #include "model/threads/threads.h"
 
 struct thread_cpu *threads_cpu(struct threads *threads, int number)
@@ -14,6 +16,16 @@ struct thread_cpu *threads_cpu(struct threads *threads, int number)
 	cpu->idle.actor.name = cpu->idle.task->comm;
 	threads->cpus[number] = cpu;
 	return cpu;
+}
+
+const struct actor *threads_actor(struct threads *threads, enum actor_kind kind, int pid,
+				  const struct text *name)
+{
+	struct actor *actor = map_get(&threads->actors, (uintptr_t)name, (u64)pid << 2 | kind,
+				      sizeof(*actor));
+
+	*actor = (struct actor){ kind, pid, name };
+	return actor;
 }
 
 void thread_update(const struct threads *threads, struct thread *thread)
@@ -72,5 +84,8 @@ void thread_spend(struct threads *threads, struct thread *thread, enum time_kind
 	stretch->kind = kind;
 	stretch->end = end;
 	thread->time[kind] += threads_within_window(threads, stretch->begin, end);
+	if (stretch->begin < threads->gaps.end)
+		thread->recent.gap_ns += any_gaps_within(&threads->gaps, stretch->begin, end);
 	stretch->begin = end;
+	stretch->irq_ns = 0;
 }

@@ -7,19 +7,32 @@
 #ifndef CTRTRACE_MODEL_THREADS_THREADS_H
 #define CTRTRACE_MODEL_THREADS_THREADS_H
 
+#include "model/threads/gaps.h"
 #include "model/threads/thread.h"
+
+#define MAX_NESTED_IRQS	4
 
 /**
  * struct thread_cpu - what one CPU is doing
  * @number: the CPU
  * @current: its thread, or NULL if that is unknown
  * @last: the time of its last event
+ * @lacking: it is in a gap
+ * @depth: how many interrupts it is in
+ * @irqs: those, the outermost first
+ * @contexts: for its thread's turn and for each of those, a number that no other has
+ * @irq_since: when the innermost began or resumed
  * @idle: its idle task, which never waits
  */
 struct thread_cpu {
 	int number;
 	struct thread *current;
 	u64 last;
+	bool lacking;
+	int depth;
+	const struct irq *irqs[MAX_NESTED_IRQS];
+	u64 contexts[MAX_NESTED_IRQS + 1];
+	u64 irq_since;
 	struct thread idle;
 };
 
@@ -30,8 +43,13 @@ struct thread_cpu {
  * @all: every thread but the idle ones, in the order in which they were seen
  * @nr: their number
  * @by_pid: a pointer to each pid's latest
+ * @actors: those that are no thread
  * @cpus: by number; NULL for one that has had no event
+ * @gaps: what the CPUs lack
  * @now: the latest time so far; an earlier event is taken to be at this time
+ * @nr_contexts: contexts so far
+ * @exits: the trace has the exits of handlers, and of softirqs
+ * @wrapped: each CPU lacks all before its first event
  * @nr_breaks: how often a CPU had another thread than it should
  * @nr_late: events that were far out of order
  */
@@ -41,13 +59,20 @@ struct threads {
 	struct thread **all;
 	size_t nr;
 	struct map by_pid;
+	struct map actors;
 	struct thread_cpu *cpus[MAX_CPUS];
+	struct any_gaps gaps;
 	u64 now;
+	u64 nr_contexts;
+	bool exits[2];
+	bool wrapped;
 	u64 nr_breaks;
 	u64 nr_late;
 };
 
 struct thread_cpu *threads_cpu(struct threads *threads, int number);
+const struct actor *threads_actor(struct threads *threads, enum actor_kind kind, int pid,
+				  const struct text *name);
 
 struct thread *threads_create(struct threads *threads, const struct task *task, u64 time);
 /* Returns the last thread that had this pid, or NULL. */
@@ -69,7 +94,16 @@ static inline u64 threads_within_window(const struct threads *threads, u64 begin
 /* Whether the trace tells when threads ran. If not, all their time is unknown. */
 static inline bool threads_know_running(const struct threads *threads)
 {
-	return (threads->trace->details & DETAIL_SWITCH);
+	return (threads->trace->details & DETAIL_SWITCH) || threads->trace->nr_slices;
+}
+
+/* Without that, a thread only seemed to run from one of its events to the next. */
+static inline void threads_forget_unproven(const struct threads *threads, u64 time[NR_TIMES])
+{
+	for (int kind = 0; kind < TIME_UNKNOWN && !threads_know_running(threads); kind++) {
+		time[TIME_UNKNOWN] += time[kind];
+		time[kind] = 0;
+	}
 }
 
 #endif

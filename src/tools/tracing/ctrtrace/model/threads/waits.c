@@ -29,10 +29,44 @@ void wait_begin(const struct threads *threads, struct thread *thread,
 	}
 }
 
+/* Whether it may have been woken before it left its CPU, and so not have slept at all. */
+static bool may_have_raced(const struct threads *threads, const struct stretch *sleep)
+{
+	u64 earliest = sleep->begin > EARLY_WAKE_NS ? sleep->begin - EARLY_WAKE_NS : 0;
+
+	return (sleep->flags & WAIT_RACED) || any_gaps_within(&threads->gaps, earliest, sleep->begin);
+}
+
+/* In a gap it may have run, and then begun quite another wait. */
+static void spend_wait(struct threads *threads, struct thread *thread, enum time_kind kind, u64 end)
+{
+	struct stretch *open = &thread->open;
+	const struct actor *waker = open->waker;
+
+	if (open->begin < threads->gaps.end && any_gaps_within(&threads->gaps, open->begin, end)) {
+		struct gap hull = any_gaps_hull(&threads->gaps, open->begin, end);
+
+		open->waker = NULL;
+		if (kind != TIME_BLOCKED || !may_have_raced(threads, open))
+			thread_spend(threads, thread, kind, hull.begin);
+		thread_spend(threads, thread, TIME_UNKNOWN, hull.end);
+		*open = (struct stretch){
+			.begin = open->begin, .cpu = open->cpu, .call = CALL_UNKNOWN,
+			.place = open->place, .waker = waker,
+		};
+	}
+	thread_spend(threads, thread, kind, end);
+}
+
 /* It went to sleep, and now runs with no wake-up in between. What is left over is unknown. */
 static void spend_unwoken(struct threads *threads, struct thread *thread, int cpu, u64 end)
 {
-	if (thread->open.flags & WAIT_RACED) {
+	u64 begin = thread->open.begin;
+
+	if (any_gaps_within(&threads->gaps, begin, end)) {
+		spend_wait(threads, thread, TIME_BLOCKED,
+			   any_gaps_hull(&threads->gaps, begin, end).end);
+	} else if (thread->open.flags & WAIT_RACED) {
 		thread->open.flags = WAIT_RACED;
 		thread->open.cpu = cpu;
 		thread_spend(threads, thread, TIME_RUNNABLE, end);
@@ -47,7 +81,7 @@ static void spend_unwoken(struct threads *threads, struct thread *thread, int cp
 static void spend_until_wake(struct threads *threads, struct thread *thread)
 {
 	if (thread->open.kind == TIME_BLOCKED) {
-		thread_spend(threads, thread, TIME_BLOCKED, thread->wake.time);
+		spend_wait(threads, thread, TIME_BLOCKED, thread->wake.time);
 	} else {
 		thread_spend(threads, thread, TIME_UNKNOWN, thread->wake.time);
 	}
@@ -62,17 +96,20 @@ static bool ends_sleep(struct threads *threads, struct thread *thread)
 		thread->open.kind = TIME_UNKNOWN;
 		return true;
 	}
-	return thread->open.kind != TIME_RUNNABLE;
+	return thread->open.kind != TIME_RUNNABLE ||
+	       any_gaps_within(&threads->gaps, thread->open.begin, threads->now);
 }
 
-void wait_wake(struct threads *threads, struct thread *thread, const struct thread_cpu *cpu)
+void wait_wake(struct threads *threads, struct thread *thread, const struct thread_cpu *cpu,
+	       const struct actor *waker)
 {
 	if (thread->open.kind == TIME_RUNNING) {
 		thread->woken_early = true;
 		thread->wake.time = threads->now;
 	} else if (ends_sleep(threads, thread)) {
 		thread->woken = true;
-		thread->wake = (struct wake){ threads->now, cpu->number };
+		thread->wake = (struct wake){ threads->now, cpu->number, cpu->contexts[cpu->depth] };
+		thread->open.waker = waker;
 	}
 }
 
@@ -81,9 +118,9 @@ void wait_end(struct threads *threads, struct thread *thread, int cpu, u64 time)
 	if (thread->woken) {
 		spend_until_wake(threads, thread);
 		thread->open.cpu = cpu;
-		thread_spend(threads, thread, TIME_RUNNABLE, time);
+		spend_wait(threads, thread, TIME_RUNNABLE, time);
 	} else if (thread->open.kind == TIME_RUNNABLE) {
-		thread_spend(threads, thread, TIME_RUNNABLE, time);
+		spend_wait(threads, thread, TIME_RUNNABLE, time);
 	} else if (thread->open.kind == TIME_BLOCKED) {
 		spend_unwoken(threads, thread, cpu, time);
 	}
@@ -100,7 +137,7 @@ void wait_end_unseen(struct threads *threads, struct thread *thread, u64 time)
 void wait_cut(struct threads *threads, struct thread *thread)
 {
 	if (thread->open.kind == TIME_BLOCKED && !thread->woken)
-		thread_spend(threads, thread, TIME_BLOCKED, threads->now);
+		spend_wait(threads, thread, TIME_BLOCKED, threads->now);
 	else
 		wait_end(threads, thread, thread->open.cpu, threads->now);
 }

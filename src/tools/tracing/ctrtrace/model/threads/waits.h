@@ -12,7 +12,8 @@
 void wait_begin(const struct threads *threads, struct thread *thread,
 		const struct task_switch *change);
 /* @cpu is the waker's. */
-void wait_wake(struct threads *threads, struct thread *thread, const struct thread_cpu *cpu);
+void wait_wake(struct threads *threads, struct thread *thread, const struct thread_cpu *cpu,
+	       const struct actor *waker);
 /* The thread is switched to on @cpu. */
 void wait_end(struct threads *threads, struct thread *thread, int cpu, u64 time);
 /* It is found on a CPU, and nobody knows since when. */

@@ -8,6 +8,6 @@
 
 struct explain *explain_start(struct trace *trace, const struct explain_options *options);
 /* Once the trace has ended. It adds warnings of what the trace cannot tell. */
-void explain_print(FILE *out, struct explain *explain);
+void explain_print(FILE *out, struct explain *explain, enum format format);
 
 #endif

@@ -56,3 +56,44 @@ void print_padded(FILE *out, struct text text, size_t width)
 
 	fprintf(out, "%*s  ", used < width ? (int)(width - used) : 0, "");
 }
+
+static void print_json_number(FILE *out, bool known, u64 number)
+{
+	if (known)
+		fprintf(out, ": %llu", number);
+	else
+		fputs(": null", out);
+}
+
+/* What ran while nothing is known is not in the counts. */
+static void print_json_partial(FILE *out, const struct columns *columns, u32 partial)
+{
+	fputs(", \"partial\": [", out);
+	while (partial) {
+		put_json(out, text_of(columns->at[take_lowest_bit(&partial)].name));
+		fputs(partial ? ", " : "", out);
+	}
+	putc(']', out);
+}
+
+void print_json_usage(FILE *out, const struct threads *threads, const u64 time[NR_TIMES],
+		      const struct counts *counts)
+{
+	const struct columns *columns = &threads->trace->columns;
+	u32 counted = counts->counted & columns->proven & ~BIT(COLUMN_NS);
+	bool lacking = time[TIME_UNKNOWN] && threads->trace->missing.causes;
+
+	fputs("\"time\": {", out);
+	for (int kind = 0; kind < NR_TIMES; kind++) {
+		fprintf(out, "%s\"%s_ns\"", kind ? ", " : "", time_names[kind]);
+		print_json_number(out, is_told_apart(threads, kind), time[kind]);
+	}
+	fputs("}, \"counts\": {", out);
+	for (int i = COLUMN_CYCLES; i < columns->nr; i++) {
+		fputs(i > COLUMN_CYCLES ? ", " : "", out);
+		put_json(out, text_of(columns->at[i].name));
+		print_json_number(out, counted & BIT(i), counts->value[i]);
+	}
+	putc('}', out);
+	print_json_partial(out, columns, lacking ? counted : counted & counts->missed);
+}

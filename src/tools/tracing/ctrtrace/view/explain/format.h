@@ -28,6 +28,10 @@ void time_columns_print(FILE *out, const struct time_columns *columns, const u64
 /* Pads a name to @width, and adds the space between two columns. */
 void print_padded(FILE *out, struct text text, size_t width);
 
+/* The members "time", "counts" and "partial" of a JSON object. */
+void print_json_usage(FILE *out, const struct threads *threads, const u64 time[NR_TIMES],
+		      const struct counts *counts);
+
 static inline double to_ms(double ns)
 {
 	return ns / NSEC_PER_MSEC;

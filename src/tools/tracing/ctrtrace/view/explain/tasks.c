@@ -11,6 +11,24 @@ struct row {
 	u64 time[NR_TIMES];
 };
 
+/* A gap can show after a wait in it has been judged, and then that much is in doubt. */
+static void doubt_waits(const struct threads *threads, struct row *row)
+{
+	const struct time_window *window = &threads->trace->window;
+	const struct thread *thread = row->thread;
+	u64 in_window = any_gaps_within(&threads->gaps, window->begin, window->end);
+	u64 late = any_gaps_within(&threads->gaps, thread->first, thread->open.begin);
+
+	late = late > thread->usage.gap_ns ? late - thread->usage.gap_ns : 0;
+	late = late < in_window ? late : in_window;
+	for (int kind = TIME_RUNNABLE; kind <= TIME_BLOCKED; kind++) {
+		u64 doubtful = row->time[kind] < late ? row->time[kind] : late;
+
+		row->time[kind] -= doubtful;
+		row->time[TIME_UNKNOWN] += doubtful;
+	}
+}
+
 static u64 demand_of(const struct row *row)
 {
 	return row->time[TIME_RUNNING] + row->time[TIME_IRQ] + row->time[TIME_RUNNABLE];
@@ -37,8 +55,11 @@ static struct row *make_rows(const struct threads *threads, size_t *nr)
 
 		row->thread = threads->all[i];
 		memcpy(row->time, row->thread->time, sizeof(row->time));
+		doubt_waits(threads, row);
+		threads_forget_unproven(threads, row->time);
 		*nr += row->thread->selected &&
-		       (demand_of(row) || row->time[TIME_BLOCKED] || row->time[TIME_UNKNOWN]);
+		       (demand_of(row) || row->time[TIME_BLOCKED] || row->time[TIME_UNKNOWN] ||
+			row->thread->usage.counts.counted);
 	}
 	qsort(rows, *nr, sizeof(*rows), compare_rows);
 	return rows;
@@ -72,5 +93,25 @@ void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows
 	}
 	if (nr > max_rows)
 		fprintf(out, "And %zu more; -n 0 shows all.\n", nr - max_rows);
+	release(rows);
+}
+
+void tasks_print_json(FILE *out, const struct threads *threads)
+{
+	size_t nr;
+	struct row *rows = make_rows(threads, &nr);
+
+	fputs("\"tasks\": [", out);
+	for (const struct row *row = rows; row < rows + nr; row++) {
+		const struct thread *thread = row->thread;
+
+		fprintf(out, "%s\n  {\"pid\": %d, \"comm\": ", row > rows ? "," : "",
+			thread->actor.pid);
+		put_json(out, *thread->actor.name);
+		fputs(", ", out);
+		print_json_usage(out, threads, row->time, &thread->usage.counts);
+		putc('}', out);
+	}
+	fputs(nr ? "\n ]" : "]", out);
 	release(rows);
 }

@@ -9,5 +9,7 @@
 
 /* Once the trace has ended. The thread that wanted a CPU for longest comes first. */
 void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows);
+/* The member "tasks" of a JSON object. */
+void tasks_print_json(FILE *out, const struct threads *threads);
 
 #endif
