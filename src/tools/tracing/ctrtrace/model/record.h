@@ -31,7 +31,6 @@ enum record_type {
 	RECORD_CONFIG,
 	RECORD_MARKER,
 	RECORD_PLAIN_MARKER,	/* to ftrace's trace_marker */
-	RECORD_NAMES,		/* @pid is called @comm, and @prev_pid @text */
 	RECORD_FORK,
 	RECORD_EXIT,
 	RECORD_LOSS,
@@ -39,6 +38,18 @@ enum record_type {
 	RECORD_GPU_EVENT,
 	RECORD_GPU_COUNTER,
 	RECORD_GPU_LEVEL,
+
+	/* The ordinary events, which say what the log would. */
+	RECORD_SWITCH,
+	RECORD_WAKING,
+	RECORD_WAKEUP,
+	RECORD_WAKEUP_NEW,
+	RECORD_BLOCKED_REASON,
+	RECORD_IRQ_ENTRY,
+	RECORD_IRQ_EXIT,
+	RECORD_SOFTIRQ_ENTRY,
+	RECORD_SOFTIRQ_EXIT,
+	RECORD_FREQUENCY,
 };
 
 /* The groups of events that can be recorded, and that a view is made from. */
@@ -94,6 +105,32 @@ struct loss_record {
 	bool estimated;		/* and is not exact */
 };
 
+/* The first two are as in an event's common_flags. */
+enum context_flags {
+	CONTEXT_HARDIRQ	= BIT(3),
+	CONTEXT_SOFTIRQ	= BIT(4),
+	CONTEXT_UNKNOWN	= BIT(31),
+};
+
+/**
+ * struct sched_record - an event of the scheduler that is about another task
+ * @pid: the next, woken or blocked one; the record's text is its name, or its function
+ * @state: at a switch, the enum task_state of the last one
+ * @flags: at a wake-up, enum context_flags
+ * @iowait: the blocked one waits for I/O
+ */
+struct sched_record {
+	int pid;
+	u32 state;
+	u32 flags;
+	bool iowait;
+};
+
+struct frequency_record {
+	u32 cpu;
+	u32 khz;
+};
+
 /* Any of the three events of system "mali". */
 struct gpu_record {
 	u32 id;
@@ -130,7 +167,9 @@ struct record {
 		struct gpu_record gpu;
 		int child_pid;
 		u32 total_cycles;	/* a marker's: those of its CPU so far */
-		int prev_pid;
+		struct sched_record sched;
+		struct frequency_record frequency;
+		int irq;
 	};
 };
 
@@ -138,6 +177,12 @@ struct record {
 static inline bool is_of_scheduler(const struct record *record)
 {
 	return record->type == RECORD_FORK || record->type == RECORD_EXIT;
+}
+
+/* These are many, and are read only for a listener that needs them. */
+static inline bool is_ordinary(enum record_type type)
+{
+	return type >= RECORD_SWITCH;
 }
 
 /* Takes a reader's records. Their texts last only until it returns. */

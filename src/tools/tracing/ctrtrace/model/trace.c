@@ -188,10 +188,14 @@ static void deliver_config(struct trace *trace, const struct record *record)
 	layout_configure(&cpu->layout, &trace->columns, record);
 }
 
-static void deliver_names(struct trace *trace, const struct record *record)
+static void deliver_ordinary(struct trace *trace, const struct record *record)
 {
-	update_task(trace, &(struct record){ .pid = record->pid, .comm = record->comm });
-	update_task(trace, &(struct record){ .pid = record->prev_pid, .comm = record->text });
+	if (trace->reads_ordinary) {
+		trace_notify(trace, ordinary, record);
+	} else if (record->type == RECORD_SWITCH) {
+		trace_task(trace, record->sched.pid, 0, record->text);
+		trace_task(trace, record->pid, 0, record->comm);
+	}
 }
 
 static void deliver(struct trace *trace, const struct record *record)
@@ -202,9 +206,6 @@ static void deliver(struct trace *trace, const struct record *record)
 		break;
 	case RECORD_CONFIG:
 		deliver_config(trace, record);
-		break;
-	case RECORD_NAMES:
-		deliver_names(trace, record);
 		break;
 	case RECORD_MARKER:
 	case RECORD_PLAIN_MARKER:
@@ -228,6 +229,8 @@ static void deliver(struct trace *trace, const struct record *record)
 		break;
 	case RECORD_BATCH:
 		break;
+	default:
+		deliver_ordinary(trace, record);
 	}
 }
 

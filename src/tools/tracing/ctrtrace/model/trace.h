@@ -74,6 +74,7 @@ struct listener {
 	void (*slice)(struct listener *listener, const struct slice *slice);
 	void (*marker)(struct listener *listener, const struct marker *marker);
 	void (*gpu)(struct listener *listener, const struct record *record);
+	void (*ordinary)(struct listener *listener, const struct record *record);
 	void (*loss)(struct listener *listener, const struct record *record);
 	void (*end)(struct listener *listener);
 	struct listener *next;
@@ -113,6 +114,7 @@ struct cpu {
  * @details_lacked: what the log does not, at least at times
  * @marker_copies: how often the log hears a write to trace_marker, or 0 if unknown
  * @nr_unread_batches: records of the log that were passed over, as in text
+ * @reads_ordinary: a listener needs the ordinary events
  * @unreadable: some events of ours made no sense
  * @in_ticks: the clock's unit is unknown
  * @live: we record it ourselves, and flush it
@@ -153,6 +155,7 @@ struct trace {
 	u32 details_lacked;
 	int marker_copies;
 	u64 nr_unread_batches;
+	bool reads_ordinary;
 	bool unreadable;
 	bool in_ticks;
 	bool live;

@@ -18,15 +18,39 @@ static void keep_early_loss(struct instances *instances, const struct text *name
 	kept->loss.full |= record->loss.full;
 }
 
-/* With no instance chosen, any of the losses may be why the trace has nothing. */
-static void put_early_losses(struct instances *instances, struct trace *trace)
+/* With no @instance, any of the losses may be why the trace has nothing. */
+static void put_early_losses(struct instances *instances, struct trace *trace,
+			     const struct text *instance)
 {
 	struct map *losses = &instances->early_losses;
 
-	for (size_t i = 0; i < losses->nr; i++)
-		if (!instances->chosen || losses->entries[i].a == (uintptr_t)instances->chosen)
-			trace_put(trace, losses->entries[i].value);
-	map_clear(losses);
+	for (size_t i = 0; i < losses->nr; i++) {
+		struct record *loss = losses->entries[i].value;
+
+		if (loss->type != RECORD_LOSS ||
+		    (instance && losses->entries[i].a != (uintptr_t)instance))
+			continue;
+		trace_put(trace, loss);
+		*loss = (struct record){};
+	}
+}
+
+static bool is_scheduled(const struct instances *instances, struct text name)
+{
+	return instances->scheduled && text_equal(*instances->scheduled, name);
+}
+
+/* The kernel's list of names is short, but a switch has two. Our binary slices have their own. */
+static bool admit_ordinary(struct instances *instances, struct trace *trace, struct text name,
+			   const struct record *record)
+{
+	if (!trace->reads_ordinary)
+		return record->type == RECORD_SWITCH && !(trace->tracers.chosen & FORM_COMPLETE);
+	if (!instances->scheduled) {
+		instances->scheduled = map_intern(&trace->names, name);
+		put_early_losses(instances, trace, instances->scheduled);
+	}
+	return is_scheduled(instances, name);
 }
 
 bool instances_admit(struct instances *instances, struct trace *trace, struct text name,
@@ -38,10 +62,10 @@ bool instances_admit(struct instances *instances, struct trace *trace, struct te
 		return false;
 	}
 	if (is_of_scheduler(record))
-		return instances->chosen && text_equal(*instances->chosen, name);
-	/* Our binary slices have their own names. */
-	if (record->type == RECORD_NAMES)
-		return !(trace->tracers.chosen & FORM_COMPLETE);
+		return instances->chosen ? text_equal(*instances->chosen, name) :
+					   is_scheduled(instances, name);
+	if (is_ordinary(record->type))
+		return admit_ordinary(instances, trace, name, record);
 	if (record->type == RECORD_PLAIN_MARKER) {
 		if (!instances->marked)
 			instances->marked = map_intern(&trace->names, name);
@@ -50,7 +74,7 @@ bool instances_admit(struct instances *instances, struct trace *trace, struct te
 
 	if (!instances->chosen) {
 		instances->chosen = map_intern(&trace->names, name);
-		put_early_losses(instances, trace);
+		put_early_losses(instances, trace, instances->chosen);
 	}
 	if (text_equal(*instances->chosen, name))
 		return true;
@@ -62,13 +86,16 @@ bool instances_admit(struct instances *instances, struct trace *trace, struct te
 void instances_put_loss(struct instances *instances, struct trace *trace, struct text name,
 			const struct record *record)
 {
-	if (!instances->chosen)
-		keep_early_loss(instances, map_intern(&trace->names, name), record);
-	else if (text_equal(*instances->chosen, name))
+	if (is_scheduled(instances, name) ||
+	    (instances->chosen && text_equal(*instances->chosen, name)))
 		trace_put(trace, record);
+	else if (!instances->chosen)
+		keep_early_loss(instances, map_intern(&trace->names, name), record);
 }
 
 void instances_end(struct instances *instances, struct trace *trace)
 {
-	put_early_losses(instances, trace);
+	if (!instances->chosen && !instances->scheduled)
+		put_early_losses(instances, trace, NULL);
+	map_clear(&instances->early_losses);
 }

@@ -51,9 +51,11 @@ static bool parse_cpu_and_time(const char *bracket, struct prefix *prefix)
 	flags = p;
 	if (*p != ' ' && strspn(p, "0123456789.") < TIME_WIDTH)
 		return false;
+	prefix->context = 0;
 	if (!take_time(&p, TIME_WIDTH, prefix)) {
 		for (p = flags; *p == ' ';)
 			p++;
+		prefix->context = p[2];
 		while (*p && *p != ' ' && *p != '[')
 			p++;
 		if (!take_time(&p, TIME_WIDTH, prefix))
@@ -92,6 +94,7 @@ static const char *parse_latency_columns(const char *dash, struct prefix *prefix
 		return NULL;
 
 	nr_flags = strcspn(p, " ");
+	prefix->context = p[2];
 	p += nr_flags;
 	if (nr_flags < 4 ||
 	    !(take_microseconds(&p, prefix) || take_time(&p, LATENCY_TIME_WIDTH, prefix)))
@@ -164,7 +167,7 @@ static bool drop_perf_ids(struct text *task, struct prefix *prefix)
 static bool take_system(const char **event)
 {
 	/* A shortcut for the bulk of a trace, which is the scheduler's events. */
-	if (**event == 's')
+	if (**event == 's' && (*event)[strlen("sched")] != ':')
 		return false;
 	if (take(event, "(+"))
 		take_through(event, ")");

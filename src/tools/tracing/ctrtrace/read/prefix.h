@@ -24,6 +24,7 @@
  * @pid: the task, or -1 if unknown
  * @tgid: its process, or 0
  * @cpu: where it ran
+ * @context: the third of the FLAGS, which tells of interrupts; or 0
  * @time: in nanoseconds, unless @in_ticks
  * @in_ticks: the clock's unit is unknown
  * @event: the event's name, and the rest of the line
@@ -34,6 +35,7 @@ struct prefix {
 	int pid;
 	int tgid;
 	int cpu;
+	char context;
 	u64 time;
 	bool in_ticks;
 	const char *event;

@@ -5,7 +5,6 @@
 #include "base/scan.h"
 #include "read/events/event.h"
 #include "read/events/parse.h"
-#include "read/events/sched.h"
 #include "read/instances.h"
 #include "read/prefix.h"
 #include "read/text.h"
@@ -222,16 +221,40 @@ static void put_record(struct reader *reader, const struct prefix *prefix,
 	trace_put(reader->trace, record);
 }
 
+/* Z and z are a pseudo-NMI, and H is a handler inside a softirq. */
+static u32 context_flags(char context)
+{
+	if (!context)
+		return CONTEXT_UNKNOWN;
+	return strchr("hHzZ", context) ? CONTEXT_HARDIRQ : context == 's' ? CONTEXT_SOFTIRQ : 0;
+}
+
 static enum parsed parse_record(struct reader *reader, struct text line,
 				const struct prefix *prefix, struct record *record)
 {
+	struct text event = text_after(line, prefix->event - line.s);
+	enum parsed parsed;
+
 	record->cpu = prefix->cpu;
 	record->time = prefix->time;
 	record->pid = prefix->pid;
 	record->tgid = prefix->tgid > 0 ? prefix->tgid : 0;
 	record->comm = whole_comm(reader, prefix->comm);
 	record->text = (struct text){};
-	return parse_event(text_after(line, prefix->event - line.s), record);
+	if (!reader->trace->reads_ordinary)
+		return parse_event(event, false, record);
+
+	parsed = parse_event(event, true, record);
+	if (parsed == PARSED && (record->type == RECORD_WAKING || record->type == RECORD_WAKEUP))
+		record->sched.flags = context_flags(prefix->context);
+	return parsed;
+}
+
+static bool parse_names(struct text line, const struct prefix *prefix, struct record *record)
+{
+	struct text event = text_after(line, prefix->event - line.s);
+
+	return text_begins(event, "sched_switch:") && parse_event(event, true, record) == PARSED;
 }
 
 static void read_line(struct reader *reader, struct text line)
@@ -256,7 +279,7 @@ static void read_line(struct reader *reader, struct text line)
 		put_record(reader, &prefix, &record);
 	} else if (parsed == DAMAGED) {
 		note_damage(reader, &prefix);
-	} else if (has_prefix && reader->lacks_names && parse_switch_names(prefix.event, &record)) {
+	} else if (has_prefix && reader->lacks_names && parse_names(line, &prefix, &record)) {
 		trace_put(reader->trace, &record);
 	} else if (has_prefix) {
 		read_perf_loss(reader, &prefix);

@@ -39,8 +39,18 @@ void cpu_exit_irq(struct threads *threads, struct thread_cpu *cpu, const struct 
 	}
 }
 
+void cpu_spend_clock(struct thread_cpu *cpu, u64 end)
+{
+	if (cpu->khz && cpu->current && end > cpu->clock_since) {
+		cpu->current->recent.clocked_ns += end - cpu->clock_since;
+		cpu->current->recent.clock_cycles += (end - cpu->clock_since) / 1000 * cpu->khz / 1000;
+	}
+	cpu->clock_since = end;
+}
+
 void cpu_spend(struct threads *threads, struct thread_cpu *cpu, u64 end)
 {
+	cpu_spend_clock(cpu, end);
 	thread_spend(threads, cpu->current, TIME_RUNNING, end);
 }
 
@@ -87,6 +97,7 @@ void cpu_occupy(struct threads *threads, struct thread_cpu *cpu, const struct ta
 		.kind = TIME_RUNNING, .cpu = cpu->number, .place = thread->open.place,
 	};
 	cpu->current = thread;
+	cpu->clock_since = time;
 	cpu->contexts[0] = ++threads->nr_contexts;
 }
 
@@ -96,6 +107,7 @@ void cpu_open_gap(struct threads *threads, struct thread_cpu *cpu)
 	if (!cpu->lacking)
 		any_gaps_open(&threads->gaps, cpu->last);
 	cpu->lacking = true;
+	cpu->khz = 0;
 }
 
 struct thread_cpu *cpu_resume(struct threads *threads, int number)

@@ -10,6 +10,8 @@ void cpu_occupy(struct threads *threads, struct thread_cpu *cpu, const struct ta
 		u64 time, bool switched);
 /* Ends its thread's stretch, and lets that run on. */
 void cpu_spend(struct threads *threads, struct thread_cpu *cpu, u64 end);
+/* Settles the time at its present frequency. */
+void cpu_spend_clock(struct thread_cpu *cpu, u64 end);
 /* Returns the thread that had the CPU, or NULL. What that does from now on is unknown. */
 struct thread *cpu_vacate(struct threads *threads, struct thread_cpu *cpu, u64 time);
 

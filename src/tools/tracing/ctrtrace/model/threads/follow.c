@@ -154,6 +154,39 @@ static void on_marker(struct listener *listener, const struct marker *marker)
 	settle_usage(cpu->current);
 }
 
+static void set_frequency(struct threads *threads, const struct frequency_record *frequency)
+{
+	struct thread_cpu *cpu = threads_cpu(threads, frequency->cpu);
+
+	cpu_spend_clock(cpu, threads->now);
+	cpu->khz = frequency->khz;
+}
+
+/* Android's kernels tell this at the switch or at the wake-up, as their version goes. */
+static void set_blocked_reason(struct threads *threads, const struct record *record)
+{
+	struct thread *thread = threads_latest(threads, record->sched.pid);
+
+	if (!thread || thread->open.kind != TIME_BLOCKED)
+		return;
+	if (record->sched.iowait)
+		thread->open.flags |= WAIT_IO;
+	if (record->text.len)
+		thread->open.function = map_intern(&threads->trace->names, record->text);
+}
+
+static void on_ordinary(struct listener *listener, const struct record *record)
+{
+	struct threads *threads = to_threads(listener);
+
+	if (record->type == RECORD_FREQUENCY && record->frequency.cpu < MAX_CPUS) {
+		advance(threads, record->time);
+		set_frequency(threads, &record->frequency);
+	} else if (record->type == RECORD_BLOCKED_REASON) {
+		set_blocked_reason(threads, record);
+	}
+}
+
 static void on_loss(struct listener *listener, const struct record *record)
 {
 	struct threads *threads = to_threads(listener);
@@ -234,7 +267,7 @@ void follow_threads(struct threads *threads, struct trace *trace)
 	threads->listener = (struct listener){
 		.span = on_span, .task_switch = on_switch, .wakeup = on_wakeup, .irq = on_irq,
 		.gap = on_gap, .resume = on_resume, .slice = on_slice, .marker = on_marker,
-		.loss = on_loss, .end = on_end,
+		.ordinary = on_ordinary, .loss = on_loss, .end = on_end,
 	};
 	trace_listen(trace, &threads->listener);
 }

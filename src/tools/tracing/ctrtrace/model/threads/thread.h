@@ -34,6 +34,7 @@ enum wait_flags {
  * @flags: enum wait_flags
  * @call: the system call that it was blocked in
  * @place: its innermost region, or NULL
+ * @function: the kernel's function that it was blocked in, or NULL
  * @waker: who woke it, or NULL
  * @irq_ns: the part of a running stretch that interrupts took
  */
@@ -45,6 +46,7 @@ struct stretch {
 	u32 flags;
 	u32 call;
 	const struct text *place;
+	const struct text *function;
 	const struct actor *waker;
 	u64 irq_ns;
 };
@@ -52,16 +54,22 @@ struct stretch {
 /**
  * struct usage - what a thread used, beside time
  * @counts: without those of interrupts, where the trace tells them apart
+ * @clocked_ns: its time on CPUs whose frequency was known
+ * @clock_cycles: the cycles that those frequencies make in that time
  * @gap_ns: its time in the gaps that were known by then
  */
 struct usage {
 	struct counts counts;
+	u64 clocked_ns;
+	u64 clock_cycles;
 	u64 gap_ns;
 };
 
 static inline void usage_add(struct usage *sum, const struct usage *part)
 {
 	counts_add(&sum->counts, &part->counts);
+	sum->clocked_ns += part->clocked_ns;
+	sum->clock_cycles += part->clock_cycles;
 	sum->gap_ns += part->gap_ns;
 }
 

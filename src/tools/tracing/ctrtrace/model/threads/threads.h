@@ -22,6 +22,8 @@
  * @irqs: those, the outermost first
  * @contexts: for its thread's turn and for each of those, a number that no other has
  * @irq_since: when the innermost began or resumed
+ * @khz: its frequency, or 0
+ * @clock_since: when its time at that frequency was last settled
  * @idle: its idle task, which never waits
  */
 struct thread_cpu {
@@ -33,6 +35,8 @@ struct thread_cpu {
 	const struct irq *irqs[MAX_NESTED_IRQS];
 	u64 contexts[MAX_NESTED_IRQS + 1];
 	u64 irq_since;
+	u32 khz;
+	u64 clock_since;
 	struct thread idle;
 };
 

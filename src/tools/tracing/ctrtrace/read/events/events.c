@@ -3,6 +3,7 @@
 #include "read/events/counters.h"
 #include "read/events/events.h"
 #include "read/events/ftrace.h"
+#include "read/events/irq.h"
 #include "read/events/log.h"
 #include "read/events/mali.h"
 #include "read/events/sched.h"
@@ -19,6 +20,15 @@ const struct event_type * const event_types[] = {
 	&print_event,
 	&log_event,
 	&switch_event,
+	&waking_event,
+	&wakeup_event,
+	&irq_entry_event,
+	&irq_exit_event,
+	&softirq_entry_event,
+	&softirq_exit_event,
+	&frequency_event,
+	&blocked_reason_event,
+	&wakeup_new_event,
 	&fork_event,
 	&exit_event,
 	NULL

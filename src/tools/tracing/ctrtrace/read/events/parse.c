@@ -121,23 +121,23 @@ static bool parse_by_names(const struct event_type *type, const char *p, struct 
 }
 
 /* Takes "NAME:". The colon's place rules out most names at once. */
-static const struct event_type *take_event_name(const char **p)
+static const struct event_type *take_event_name(const char **p, bool ordinary)
 {
 	for (const struct event_type * const *type = event_types; *type; type++) {
 		struct text name = (*type)->name;
 
 		if ((*p)[name.len] == ':' && !memcmp(*p, name.s, name.len)) {
 			*p += name.len + 1;
-			return *type;
+			return ordinary || !is_ordinary((*type)->record) ? *type : NULL;
 		}
 	}
 	return NULL;
 }
 
-enum parsed parse_event(struct text event, struct record *record)
+enum parsed parse_event(struct text event, bool ordinary, struct record *record)
 {
 	const char *p = event.s;
-	const struct event_type *type = take_event_name(&p);
+	const struct event_type *type = take_event_name(&p, ordinary);
 
 	if (!type || !(type->parse || type->fields[0].label))
 		return NOT_OURS;

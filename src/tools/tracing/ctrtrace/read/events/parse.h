@@ -7,8 +7,11 @@
 
 enum parsed { PARSED, NOT_OURS, DAMAGED };
 
-/* @event is "NAME: FIELDS" to the end of its line. @record has what the prefix said. */
-enum parsed parse_event(struct text event, struct record *record);
+/*
+ * @event is "NAME: FIELDS" to the end of its line. @record has what the prefix said.
+ * Without @ordinary, the ordinary events are not ours.
+ */
+enum parsed parse_event(struct text event, bool ordinary, struct record *record);
 /* Takes the "SYSTEM:" that perf puts before one of our events. */
 bool take_event_system(const char **p);
 

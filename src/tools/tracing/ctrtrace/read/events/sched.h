@@ -8,8 +8,9 @@
 extern const struct event_type fork_event;
 extern const struct event_type exit_event;
 extern const struct event_type switch_event;
-
-/* Its text is slow to read and seldom needed, so parse_event() leaves it to this. */
-bool parse_switch_names(const char *event, struct record *record);
+extern const struct event_type waking_event;
+extern const struct event_type wakeup_event;
+extern const struct event_type wakeup_new_event;
+extern const struct event_type blocked_reason_event;
 
 #endif

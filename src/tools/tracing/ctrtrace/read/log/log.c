@@ -91,7 +91,7 @@ static void put_ordinary(struct log *log, const struct record *record)
 		log->last_slice = record->time;
 		break;
 	case RECORD_CONFIG:
-	case RECORD_NAMES:
+	case RECORD_SWITCH:
 		break;
 	case RECORD_MARKER:
 	case RECORD_PLAIN_MARKER:

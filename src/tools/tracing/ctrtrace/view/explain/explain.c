@@ -2,12 +2,14 @@
 
 #include "base/error.h"
 #include "model/threads/follow.h"
+#include "model/threads/ordinary.h"
 #include "view/explain/explain.h"
 #include "view/explain/tasks.h"
 #include "write/export.h"
 
 struct explain {
 	const struct explain_options *options;
+	struct ordinary ordinary;
 	struct threads threads;
 };
 
@@ -18,6 +20,7 @@ struct explain *explain_start(struct trace *trace, const struct explain_options 
 	explain->options = options;
 	trace->keeps_others = true;
 	follow_threads(&explain->threads, trace);
+	ordinary_start(&explain->ordinary, trace);
 	return explain;
 }
 

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "model/threads/ordinary.h"
+
+/* A line's prefix has a task's last name, or a part of it, and so only stands in. */
+static const struct task *current_of(struct trace *trace, const struct record *record)
+{
+	const struct task *task = trace_task(trace, record->pid, record->tgid, (struct text){});
+
+	if (record->comm.s && text_is(*task->comm, "<...>"))
+		return trace_task(trace, record->pid, 0, record->comm);
+	return task;
+}
+
+static void put_switch(struct trace *trace, const struct record *record)
+{
+	struct task_switch change = {
+		.cpu = record->cpu, .time = record->time, .state = record->sched.state,
+		.prev = trace_task(trace, record->pid, record->tgid, record->comm),
+		.next = trace_task(trace, record->sched.pid, 0, record->text),
+		.call = CALL_UNKNOWN,
+	};
+
+	trace->details |= DETAIL_SWITCH;
+	trace_notify(trace, task_switch, &change);
+}
+
+/* sched_wakeup may come from the woken task's CPU, in the interrupt that the waker sent. */
+static void put_wakeup(struct ordinary *ordinary, const struct record *record)
+{
+	struct trace *trace = ordinary->trace;
+	struct task_wakeup wakeup = { .cpu = record->cpu, .time = record->time };
+
+	ordinary->has_waking |= record->type == RECORD_WAKING;
+	if (record->type == RECORD_WAKEUP && ordinary->has_waking)
+		return;
+
+	wakeup.current = current_of(trace, record);
+	wakeup.task = trace_task(trace, record->sched.pid, 0, record->text);
+	if (record->type == RECORD_WAKEUP_NEW) {
+		wakeup.kind = WAKEUP_OF_NEW_TASK;
+	} else {
+		wakeup.kind = record->sched.flags & CONTEXT_HARDIRQ ? WAKEUP_BY_IRQ :
+			      record->sched.flags & CONTEXT_SOFTIRQ ? WAKEUP_BY_SOFTIRQ :
+								      WAKEUP_BY_TASK;
+		ordinary->lacks_contexts |= record->sched.flags & CONTEXT_UNKNOWN;
+		trace->details |= DETAIL_WAKEUP;
+	}
+	trace_notify(trace, wakeup, &wakeup);
+}
+
+static void put_irq(struct ordinary *ordinary, const struct record *record, bool soft, bool entry)
+{
+	const struct irq **irq = map_get(&ordinary->irqs, record->irq, soft, sizeof(*irq));
+	struct trace *trace = ordinary->trace;
+
+	if (!*irq || (record->text.len && !text_equal(*(*irq)->name, record->text)))
+		*irq = irqs_get(&trace->irqs, soft, record->irq, record->text);
+	if (!entry)
+		trace->details |= DETAIL_IRQ;
+	trace_notify(trace, irq, &(struct irq_edge){
+		record->cpu, record->time, current_of(trace, record), *irq, entry,
+	});
+}
+
+static void on_record(struct listener *listener, const struct record *record)
+{
+	struct ordinary *ordinary = container_of(listener, struct ordinary, listener);
+	enum record_type type = record->type;
+
+	/* The log has the same switches, wake-ups and interrupts. */
+	if (ordinary->trace->logged)
+		return;
+
+	/* Only damage makes a pid negative. */
+	if (type <= RECORD_WAKEUP_NEW && record->sched.pid < 0)
+		return;
+
+	if (type == RECORD_SWITCH)
+		put_switch(ordinary->trace, record);
+	else if (type == RECORD_WAKING || type == RECORD_WAKEUP || type == RECORD_WAKEUP_NEW)
+		put_wakeup(ordinary, record);
+	else if (type == RECORD_IRQ_ENTRY || type == RECORD_IRQ_EXIT)
+		put_irq(ordinary, record, false, type == RECORD_IRQ_ENTRY);
+	else if (type == RECORD_SOFTIRQ_ENTRY || type == RECORD_SOFTIRQ_EXIT)
+		put_irq(ordinary, record, true, type == RECORD_SOFTIRQ_ENTRY);
+}
+
+static void on_end(struct listener *listener)
+{
+	struct ordinary *ordinary = container_of(listener, struct ordinary, listener);
+
+	if (ordinary->lacks_contexts && !(ordinary->trace->details & DETAIL_IRQ))
+		trace_warn(ordinary->trace,
+			   "the text has no irq flags, so an interrupt's wake-up goes to the task that it interrupted; read the trace.dat, or trace-cmd report -l");
+}
+
+void ordinary_start(struct ordinary *ordinary, struct trace *trace)
+{
+	ordinary->trace = trace;
+	ordinary->listener = (struct listener){ .ordinary = on_record, .end = on_end };
+	trace->reads_ordinary = true;
+	trace_listen(trace, &ordinary->listener);
+}
