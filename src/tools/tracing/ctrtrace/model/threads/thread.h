@@ -3,7 +3,7 @@
 #ifndef CTRTRACE_MODEL_THREADS_THREAD_H
 #define CTRTRACE_MODEL_THREADS_THREAD_H
 
-#include "base/alloc.h"
+#include "model/threads/tally.h"
 #include "model/trace.h"
 
 enum time_kind { TIME_RUNNING, TIME_IRQ, TIME_RUNNABLE, TIME_BLOCKED, TIME_UNKNOWN, NR_TIMES };
@@ -95,6 +95,9 @@ struct wake {
  * @time: its stretches so far, within the trace's window
  * @recent: what it has used since its last marker
  * @usage: and before that
+ * @newest: for history.c
+ * @preempters: for culprits.c
+ * @wakers: for culprits.c
  */
 struct thread {
 	struct actor actor;
@@ -110,6 +113,10 @@ struct thread {
 	u64 time[NR_TIMES];
 	struct usage recent;
 	struct usage usage;
+
+	u64 newest;
+	struct tally preempters;
+	struct tally wakers;
 };
 
 /* The length that two spans of time have in common. */

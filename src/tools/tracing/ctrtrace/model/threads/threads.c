@@ -4,6 +4,15 @@
 
 #include "model/threads/threads.h"
 
+void threads_observe(struct threads *threads, struct observer *observer)
+{
+	struct observer **link = &threads->observers;
+
+	while (*link)
+		link = &(*link)->next;
+	*link = observer;
+}
+
 struct thread_cpu *threads_cpu(struct threads *threads, int number)
 {
 	struct thread_cpu *cpu = threads->cpus[number];
@@ -86,6 +95,7 @@ void thread_spend(struct threads *threads, struct thread *thread, enum time_kind
 	thread->time[kind] += threads_within_window(threads, stretch->begin, end);
 	if (stretch->begin < threads->gaps.end)
 		thread->recent.gap_ns += any_gaps_within(&threads->gaps, stretch->begin, end);
+	observers_notify(threads, spent, thread, stretch);
 	stretch->begin = end;
 	stretch->irq_ns = 0;
 }

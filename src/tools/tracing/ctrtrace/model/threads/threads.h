@@ -13,6 +13,17 @@
 #define MAX_NESTED_IRQS	4
 
 /**
+ * struct observer - a consumer of threads' time; any hook may be NULL
+ * @spent: a stretch has ended
+ * @next: the next one
+ */
+struct observer {
+	void (*spent)(struct observer *observer, struct thread *thread,
+		      const struct stretch *stretch);
+	struct observer *next;
+};
+
+/**
  * struct thread_cpu - what one CPU is doing
  * @number: the CPU
  * @current: its thread, or NULL if that is unknown
@@ -44,6 +55,7 @@ struct thread_cpu {
  * struct threads - all threads of a trace
  * @listener: how it gets events
  * @trace: where they come from
+ * @observers: where its stretches go
  * @all: every thread but the idle ones, in the order in which they were seen
  * @nr: their number
  * @by_pid: a pointer to each pid's latest
@@ -60,6 +72,7 @@ struct thread_cpu {
 struct threads {
 	struct listener listener;
 	struct trace *trace;
+	struct observer *observers;
 	struct thread **all;
 	size_t nr;
 	struct map by_pid;
@@ -74,6 +87,15 @@ struct threads {
 	u64 nr_late;
 };
 
+#define observers_notify(threads, hook, ...)					\
+	do {									\
+		for (struct observer *to = (threads)->observers; to; to = to->next)	\
+			if (to->hook)						\
+				to->hook(to, __VA_ARGS__);			\
+	} while (0)
+
+/* Observers get each stretch in the order in which they were added. */
+void threads_observe(struct threads *threads, struct observer *observer);
 struct thread_cpu *threads_cpu(struct threads *threads, int number);
 const struct actor *threads_actor(struct threads *threads, enum actor_kind kind, int pid,
 				  const struct text *name);

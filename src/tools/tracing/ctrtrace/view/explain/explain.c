@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/error.h"
+#include "model/threads/culprits.h"
 #include "model/threads/follow.h"
 #include "model/threads/ordinary.h"
 #include "view/explain/explain.h"
@@ -11,6 +12,8 @@ struct explain {
 	const struct explain_options *options;
 	struct ordinary ordinary;
 	struct threads threads;
+	struct history history;
+	struct culprits culprits;
 };
 
 struct explain *explain_start(struct trace *trace, const struct explain_options *options)
@@ -21,6 +24,8 @@ struct explain *explain_start(struct trace *trace, const struct explain_options 
 	trace->keeps_others = true;
 	follow_threads(&explain->threads, trace);
 	ordinary_start(&explain->ordinary, trace);
+	history_start(&explain->history, &explain->threads);
+	culprits_start(&explain->culprits, &explain->history);
 	return explain;
 }
 

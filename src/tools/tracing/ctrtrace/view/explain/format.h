@@ -37,4 +37,21 @@ static inline double to_ms(double ns)
 	return ns / NSEC_PER_MSEC;
 }
 
+static inline struct text actor_name(const struct actor *actor)
+{
+	if (actor->name)
+		return *actor->name;
+	return text_of(actor->kind == ACTOR_SOFTIRQ ? "softirq" : "interrupt");
+}
+
+/* What comes before its name in a sentence. */
+static inline const char *actor_title(const struct actor *actor)
+{
+	if (actor->kind == ACTOR_IRQ)
+		return actor->name ? "the interrupt " : "an ";
+	if (actor->kind == ACTOR_SOFTIRQ)
+		return actor->name ? "the softirq " : "a ";
+	return "";
+}
+
 #endif

@@ -6,6 +6,8 @@
 #include "view/explain/format.h"
 #include "view/explain/tasks.h"
 
+#define MAX_LISTED	3
+
 struct row {
 	struct thread *thread;
 	u64 time[NR_TIMES];
@@ -45,6 +47,19 @@ static int compare_rows(const void *left, const void *right)
 	return (a->thread->first > b->thread->first) - (a->thread->first < b->thread->first);
 }
 
+static int compare_amounts(const void *left, const void *right)
+{
+	const struct amount *a = left, *b = right;
+
+	return (a->ns < b->ns) - (a->ns > b->ns);
+}
+
+static void sort_culprits(struct tally *tally)
+{
+	if (tally->nr)
+		qsort(tally->at, tally->nr, sizeof(*tally->at), compare_amounts);
+}
+
 static struct row *make_rows(const struct threads *threads, size_t *nr)
 {
 	struct row *rows = zalloc(threads->nr * sizeof(*rows));
@@ -57,12 +72,33 @@ static struct row *make_rows(const struct threads *threads, size_t *nr)
 		memcpy(row->time, row->thread->time, sizeof(row->time));
 		doubt_waits(threads, row);
 		threads_forget_unproven(threads, row->time);
+		sort_culprits(&row->thread->preempters);
+		sort_culprits(&row->thread->wakers);
 		*nr += row->thread->selected &&
 		       (demand_of(row) || row->time[TIME_BLOCKED] || row->time[TIME_UNKNOWN] ||
 			row->thread->usage.counts.counted);
 	}
 	qsort(rows, *nr, sizeof(*rows), compare_rows);
 	return rows;
+}
+
+static void print_culprit(FILE *out, const char *verb, const struct tally *tally, int decimals)
+{
+	const struct actor *actor = tally->at->key;
+
+	fprintf(out, "%s most by %s", verb, actor_title(actor));
+	put_plain(out, actor_name(actor));
+	fprintf(out, " (%.*f ms)", decimals, to_ms(tally->at->ns));
+}
+
+static void print_why(FILE *out, const struct thread *thread, int decimals)
+{
+	if (thread->preempters.nr)
+		print_culprit(out, "preempted", &thread->preempters, decimals);
+	if (thread->wakers.nr)
+		print_culprit(out, thread->preempters.nr ? "; woken" : "woken", &thread->wakers,
+			      decimals);
+	fputs(thread->preempters.nr || thread->wakers.nr ? "\n" : "-\n", out);
 }
 
 void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows)
@@ -83,17 +119,32 @@ void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows
 		fprintf(out, "%7s  ", "pid");
 		print_padded(out, text_of("comm"), name_width);
 		time_columns_print(out, &times, NULL);
-		putc('\n', out);
+		fputs("why\n", out);
 	}
 	for (const struct row *row = rows; row < end; row++) {
 		fprintf(out, "%7d  ", row->thread->actor.pid);
 		print_padded(out, *row->thread->actor.name, name_width);
 		time_columns_print(out, &times, row->time);
-		putc('\n', out);
+		print_why(out, row->thread, times.decimals);
 	}
 	if (nr > max_rows)
 		fprintf(out, "And %zu more; -n 0 shows all.\n", nr - max_rows);
 	release(rows);
+}
+
+static void print_json_culprits(FILE *out, const char *key, const struct tally *tally)
+{
+	fprintf(out, ", \"%s\": [", key);
+	for (u32 i = 0; i < tally->nr && i < MAX_LISTED; i++) {
+		const struct actor *actor = tally->at[i].key;
+
+		fputs(i ? ", {\"by\": " : "{\"by\": ", out);
+		put_json(out, actor_name(actor));
+		if (actor->pid)
+			fprintf(out, ", \"pid\": %d", actor->pid);
+		fprintf(out, ", \"ns\": %llu}", tally->at[i].ns);
+	}
+	putc(']', out);
 }
 
 void tasks_print_json(FILE *out, const struct threads *threads)
@@ -110,6 +161,8 @@ void tasks_print_json(FILE *out, const struct threads *threads)
 		put_json(out, *thread->actor.name);
 		fputs(", ", out);
 		print_json_usage(out, threads, row->time, &thread->usage.counts);
+		print_json_culprits(out, "preempted_by", &thread->preempters);
+		print_json_culprits(out, "woken_by", &thread->wakers);
 		putc('}', out);
 	}
 	fputs(nr ? "\n ]" : "]", out);

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The latest stretches of all threads, in bounded memory, to be looked through from
+ * the newest back: what one thread did, or which threads had one CPU.
+ */
+#ifndef CTRTRACE_MODEL_THREADS_HISTORY_H
+#define CTRTRACE_MODEL_THREADS_HISTORY_H
+
+#include "model/threads/threads.h"
+
+#define FIRST_CREDIT	(1 << 20)
+
+/* A stretch, and the numbers of the one before it on its thread and on its CPU. */
+struct memory {
+	struct stretch stretch;
+	const struct thread *thread;
+	u64 earlier_of_thread;
+	u64 earlier_on_cpu;
+};
+
+/**
+ * struct history - a ring of stretches
+ * @observer: how it gets them
+ * @threads: whose they are
+ * @ring: the ring
+ * @nr: how many have entered it; the first has the number 1
+ * @newest_on_cpu: the number of each CPU's last
+ */
+struct history {
+	struct observer observer;
+	struct threads *threads;
+	struct memory *ring;
+	u64 nr;
+	u64 newest_on_cpu[MAX_CPUS];
+};
+
+/**
+ * struct walk - a way back through a span of time; the user sets the first four
+ * @history: what is looked through
+ * @credit: the steps that may yet be taken, by all walks that share it
+ * @from: the span's start
+ * @to: its end
+ * @thread: the thread that was found
+ * @stretch: its stretch
+ * @ns: how much of that is in the span
+ * @next: the number of the next to look at
+ * @on_cpu: it follows a CPU, and not a thread
+ * @running: the thread whose open stretch comes first, or NULL
+ */
+struct walk {
+	const struct history *history;
+	u64 *credit;
+	u64 from;
+	u64 to;
+	const struct thread *thread;
+	const struct stretch *stretch;
+	u64 ns;
+	u64 next;
+	bool on_cpu;
+	const struct thread *running;
+};
+
+void history_start(struct history *history, struct threads *threads);
+void walk_cpu(struct walk *walk, int cpu);
+/* Returns false at the span's start, or where the history or the credit ends. */
+bool walk_back(struct walk *walk);
+
+/*
+ * With a hundred runnable threads, each wait spans a hundred stretches. So each stretch
+ * earns a few steps, which keeps the cost linear, and lets the rare long walk finish.
+ */
+static inline void earn_credit(u64 *credit, u64 steps)
+{
+	if (*credit < FIRST_CREDIT)
+		*credit += steps;
+}
+
+#endif
