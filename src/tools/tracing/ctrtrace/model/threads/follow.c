@@ -101,6 +101,8 @@ static void on_span(struct listener *listener, const struct cpu_span *span)
 	if (span->irq || !is_in_window(threads))
 		return;
 	counts_add(&thread->recent.counts, &span->counts);
+	if (span->call != CALL_UNKNOWN && span->call != CALL_NONE)
+		observers_notify(threads, called, thread, span->call, span->counts.value[COLUMN_NS]);
 }
 
 /* With nothing but slices, it is known when a thread ran, but not why it did not. */
@@ -151,6 +153,8 @@ static void on_marker(struct listener *listener, const struct marker *marker)
 	cpu->depth = 0;
 	cpu->current->woken_early = false;
 	cpu_spend(threads, cpu, threads->now);
+	if (cpu->current != &cpu->idle)
+		observers_notify(threads, marked, cpu->current, marker);
 	settle_usage(cpu->current);
 }
 

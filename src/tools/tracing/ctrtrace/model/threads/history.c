@@ -37,6 +37,12 @@ void walk_cpu(struct walk *walk, int cpu)
 	walk->running = state ? state->current : NULL;
 }
 
+void walk_thread(struct walk *walk, const struct thread *thread)
+{
+	walk->next = thread->newest;
+	walk->running = thread->open.kind == TIME_RUNNING ? thread : NULL;
+}
+
 static bool visit(struct walk *walk, const struct thread *thread, const struct stretch *stretch,
 		  u64 end)
 {

@@ -62,6 +62,7 @@ struct walk {
 
 void history_start(struct history *history, struct threads *threads);
 void walk_cpu(struct walk *walk, int cpu);
+void walk_thread(struct walk *walk, const struct thread *thread);
 /* Returns false at the span's start, or where the history or the credit ends. */
 bool walk_back(struct walk *walk);
 

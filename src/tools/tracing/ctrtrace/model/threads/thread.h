@@ -36,6 +36,7 @@ enum wait_flags {
  * @place: its innermost region, or NULL
  * @function: the kernel's function that it was blocked in, or NULL
  * @waker: who woke it, or NULL
+ * @gpu_run: the number of the GPU run whose end woke it, or 0
  * @irq_ns: the part of a running stretch that interrupts took
  */
 struct stretch {
@@ -48,6 +49,7 @@ struct stretch {
 	const struct text *place;
 	const struct text *function;
 	const struct actor *waker;
+	u64 gpu_run;
 	u64 irq_ns;
 };
 
@@ -98,6 +100,7 @@ struct wake {
  * @newest: for history.c
  * @preempters: for culprits.c
  * @wakers: for culprits.c
+ * @passes: for passes.c
  */
 struct thread {
 	struct actor actor;
@@ -117,6 +120,7 @@ struct thread {
 	u64 newest;
 	struct tally preempters;
 	struct tally wakers;
+	struct pass_stack *passes;
 };
 
 /* The length that two spans of time have in common. */

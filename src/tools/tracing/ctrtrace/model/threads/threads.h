@@ -15,12 +15,27 @@
 /**
  * struct observer - a consumer of threads' time; any hook may be NULL
  * @spent: a stretch has ended
+ * @interrupted: a handler took @ns, up to now, from a stretch that is yet to end
+ * @called: a system call took @ns of such a stretch
+ * @marked: a thread wrote a marker; its stretch has just ended
  * @next: the next one
  */
 struct observer {
 	void (*spent)(struct observer *observer, struct thread *thread,
 		      const struct stretch *stretch);
+	void (*interrupted)(struct observer *observer, struct thread *thread,
+			    const struct irq *irq, u64 ns);
+	void (*called)(struct observer *observer, struct thread *thread, u32 call, u64 ns);
+	void (*marked)(struct observer *observer, struct thread *thread,
+		       const struct marker *marker);
 	struct observer *next;
+};
+
+/* The interrupt's context in which a GPU's run ended. */
+struct gpu_stop {
+	u64 run;
+	u64 context;
+	u64 time;
 };
 
 /**
@@ -35,6 +50,7 @@ struct observer {
  * @irq_since: when the innermost began or resumed
  * @khz: its frequency, or 0
  * @clock_since: when its time at that frequency was last settled
+ * @gpu_stop: its last
  * @idle: its idle task, which never waits
  */
 struct thread_cpu {
@@ -48,6 +64,7 @@ struct thread_cpu {
 	u64 irq_since;
 	u32 khz;
 	u64 clock_since;
+	struct gpu_stop gpu_stop;
 	struct thread idle;
 };
 

@@ -5,6 +5,9 @@
 /* A waker waits only moments for a thread to leave its CPU. */
 #define EARLY_WAKE_NS	NSEC_PER_MSEC
 
+/* A GPU's handler records a job's end and wakes those who wait for it, in one go. */
+#define GPU_WAKE_NS	(NSEC_PER_MSEC / 2)
+
 void wait_begin(const struct threads *threads, struct thread *thread,
 		const struct task_switch *change)
 {
@@ -42,20 +45,35 @@ static void spend_wait(struct threads *threads, struct thread *thread, enum time
 {
 	struct stretch *open = &thread->open;
 	const struct actor *waker = open->waker;
+	u64 gpu_run = open->gpu_run;
 
 	if (open->begin < threads->gaps.end && any_gaps_within(&threads->gaps, open->begin, end)) {
 		struct gap hull = any_gaps_hull(&threads->gaps, open->begin, end);
 
 		open->waker = NULL;
+		open->gpu_run = 0;
 		if (kind != TIME_BLOCKED || !may_have_raced(threads, open))
 			thread_spend(threads, thread, kind, hull.begin);
 		thread_spend(threads, thread, TIME_UNKNOWN, hull.end);
 		*open = (struct stretch){
 			.begin = open->begin, .cpu = open->cpu, .call = CALL_UNKNOWN,
-			.place = open->place, .waker = waker,
+			.place = open->place, .waker = waker, .gpu_run = gpu_run,
 		};
 	}
 	thread_spend(threads, thread, kind, end);
+}
+
+/* lima's handler does the waking itself, and panfrost's has a thread. */
+static void match_gpu_stop(struct threads *threads, struct thread *thread)
+{
+	const struct gpu_stop *stop = &threads->cpus[thread->wake.cpu]->gpu_stop;
+	const struct actor *waker = thread->open.waker;
+
+	if (stop->run && stop->context == thread->wake.context && waker &&
+	    stop->time + GPU_WAKE_NS >= thread->wake.time &&
+	    stop->time <= thread->wake.time + GPU_WAKE_NS &&
+	    (waker->kind != ACTOR_THREAD || text_begins(*waker->name, "irq/")))
+		thread->open.gpu_run = stop->run;
 }
 
 /* It went to sleep, and now runs with no wake-up in between. What is left over is unknown. */
@@ -81,6 +99,8 @@ static void spend_unwoken(struct threads *threads, struct thread *thread, int cp
 static void spend_until_wake(struct threads *threads, struct thread *thread)
 {
 	if (thread->open.kind == TIME_BLOCKED) {
+		if (!thread->open.gpu_run)
+			match_gpu_stop(threads, thread);
 		spend_wait(threads, thread, TIME_BLOCKED, thread->wake.time);
 	} else {
 		thread_spend(threads, thread, TIME_UNKNOWN, thread->wake.time);
@@ -110,6 +130,7 @@ void wait_wake(struct threads *threads, struct thread *thread, const struct thre
 		thread->woken = true;
 		thread->wake = (struct wake){ threads->now, cpu->number, cpu->contexts[cpu->depth] };
 		thread->open.waker = waker;
+		match_gpu_stop(threads, thread);
 	}
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/error.h"
+#include "model/passes/passes.h"
 #include "model/threads/culprits.h"
 #include "model/threads/follow.h"
 #include "model/threads/ordinary.h"
@@ -14,6 +15,7 @@ struct explain {
 	struct threads threads;
 	struct history history;
 	struct culprits culprits;
+	struct passes passes;
 };
 
 struct explain *explain_start(struct trace *trace, const struct explain_options *options)
@@ -26,6 +28,7 @@ struct explain *explain_start(struct trace *trace, const struct explain_options 
 	ordinary_start(&explain->ordinary, trace);
 	history_start(&explain->history, &explain->threads);
 	culprits_start(&explain->culprits, &explain->history);
+	passes_start(&explain->passes, &explain->history);
 	return explain;
 }
 

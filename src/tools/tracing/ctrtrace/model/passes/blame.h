@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * From a stretch to its reasons. A wait for a CPU is split among the threads that had
+ * it, and one for the GPU among the processes whose jobs ran. A sleep that a thread
+ * ended is split by what that thread did meanwhile, and so on down to the root.
+ */
+#ifndef CTRTRACE_MODEL_PASSES_BLAME_H
+#define CTRTRACE_MODEL_PASSES_BLAME_H
+
+#include "model/passes/gpu.h"
+#include "model/threads/history.h"
+#include "model/passes/reasons.h"
+
+struct blame {
+	const struct history *history;
+	struct gpu_runs runs;
+	struct reasons reasons;
+	u64 credit;
+};
+
+void blame_start(struct blame *blame, const struct history *history);
+/* Adds to a tally of reasons, and keeps that short. */
+void blame_add(struct blame *blame, struct tally *tally, const struct reason *reason, u64 ns);
+/* Adds all of a stretch that has just ended, but for its interrupts. */
+void blame_stretch(struct blame *blame, struct tally *tally, const struct stretch *stretch);
+
+#endif
