@@ -16,7 +16,7 @@ static int run_explain(struct options *options)
 	if (options->view.format == FORMAT_CSV)
 		die_of_usage("explain has no CSV; there are: table, json");
 	select_from_file(options, trace);
-	explain = explain_start(trace, &options->explain);
+	explain = explain_start(trace, &options->explain, &options->view.clusters);
 	output = output_open(NULL);
 
 	read_trace(trace, path);
@@ -28,8 +28,8 @@ static int run_explain(struct options *options)
 
 const struct command explain_command = {
 	.name = "explain",
-	.usage = "[-n N] [--format FORMAT] FILE",
-	.summary = "Splits each task's time into running, in interrupts, runnable and blocked.",
-	.takes = "nFC" SELECTION_OPTIONS,
+	.usage = "[--region NAME] [--slower-than TIME] [-n N] [--format FORMAT] FILE",
+	.summary = "Finds the slow passes of each region, such as frames, and says why each was slow.",
+	.takes = "RQnLFC" SELECTION_OPTIONS,
 	.run = run_explain,
 };

@@ -28,6 +28,8 @@ static const struct known_option {
 	{ 'K', "last", "TIME", "keep only this much, in memory, and write it at the end" },
 	{ 'W', "when", "'NAME>TIME'", "end when a pass of that region takes longer" },
 	{ 'b', "buffer", "KB", "each CPU's trace buffer; 4096 by default" },
+	{ 'R', "region", "NAME", "explain only this region" },
+	{ 'Q', "slower-than", "TIME", "a pass is slow if it takes longer, such as 16ms" },
 	{ 'n', "rows", "N", "show this many in each table; 10 by default, 0 for all" },
 	{ 'B', "by", "VIEW", "what a row is; add ,cpu or ,cluster to split the rows" },
 	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
@@ -190,6 +192,13 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'b':
 		options->session.buffer_kb = parse_positive(argument, "size in KB");
+		break;
+	case 'R':
+		options->explain.region = argument;
+		break;
+	case 'Q':
+		options->explain.limit = parse_time(argument);
+		options->explain.has_limit = true;
 		break;
 	case 'n':
 		options->explain.shown = strcmp(argument, "0") ?

@@ -63,4 +63,12 @@ static inline bool reason_is_vague(const struct reason *reason)
 	return reason->id < NR_REASON_KINDS;
 }
 
+/* Returns NR_TIMES for a reason that only repeats time. */
+static inline enum time_kind reason_time(const struct reason *reason)
+{
+	enum reason_kind kind = reason->first->kind;
+
+	return kind == REASON_GPU ? TIME_BLOCKED : kind < REASON_GPU ? (int)kind : NR_TIMES;
+}
+
 #endif

@@ -40,6 +40,22 @@ struct series {
 	size_t nr;
 };
 
+/**
+ * struct pass - one pass, unpacked
+ * @usage: what it used
+ * @faults: its page faults
+ * @time: its wall time, split; this adds up exactly
+ * @nr: the number of @amounts
+ * @amounts: that time by reason
+ */
+struct pass {
+	struct usage usage;
+	struct faults faults;
+	u64 time[NR_TIMES];
+	u32 nr;
+	struct amount amounts[MAX_KEPT_AMOUNTS + 1];
+};
+
 /* @block has @left bytes of room. */
 struct store {
 	const struct threads *threads;
@@ -51,5 +67,7 @@ struct store {
 /* @tally has at most MAX_KEPT_AMOUNTS. */
 const u8 *store_pack(struct store *store, const struct usage *usage, struct faults faults,
 		     const struct tally *tally);
+/* Only once the trace has ended, when all its gaps are known. */
+void store_unpack(const struct store *store, const struct kept_pass *kept, struct pass *pass);
 
 #endif

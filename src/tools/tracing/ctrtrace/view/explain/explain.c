@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/error.h"
-#include "model/passes/passes.h"
 #include "model/threads/culprits.h"
 #include "model/threads/follow.h"
 #include "model/threads/ordinary.h"
 #include "view/explain/explain.h"
+#include "view/explain/slow.h"
 #include "view/explain/tasks.h"
 #include "write/export.h"
 
@@ -16,9 +16,11 @@ struct explain {
 	struct history history;
 	struct culprits culprits;
 	struct passes passes;
+	struct slow_passes slow;
 };
 
-struct explain *explain_start(struct trace *trace, const struct explain_options *options)
+struct explain *explain_start(struct trace *trace, const struct explain_options *options,
+			      const struct clusters *clusters)
 {
 	struct explain *explain = zalloc(sizeof(*explain));
 
@@ -28,7 +30,9 @@ struct explain *explain_start(struct trace *trace, const struct explain_options 
 	ordinary_start(&explain->ordinary, trace);
 	history_start(&explain->history, &explain->threads);
 	culprits_start(&explain->culprits, &explain->history);
+	explain->passes.only = options->region;
 	passes_start(&explain->passes, &explain->history);
+	explain->slow = (struct slow_passes){ &explain->passes, options, clusters };
 	return explain;
 }
 
@@ -45,20 +49,35 @@ static void warn_of_lacks(struct trace *trace)
 			   "the trace has no counters, which would split running time into more work, the kernel, stalls and a slow core; ctrtrace record gives them");
 }
 
+static void check_region(const struct explain *explain)
+{
+	if (!explain->options->region || explain->slow.nr)
+		return;
+	warnings_print(&explain->threads.trace->warnings);
+	die("found no whole pass of '%s'; without --region, explain lists the regions",
+	    explain->options->region);
+}
+
 void explain_print(FILE *out, struct explain *explain, enum format format)
 {
 	struct trace *trace = explain->threads.trace;
 
 	if (trace->in_ticks)
 		die("the trace's clock does not count in seconds; record with trace_clock local, mono or boot");
+	slow_find(&explain->slow);
+	check_region(explain);
 	warn_of_lacks(trace);
 
 	if (format == FORMAT_JSON) {
 		putc('{', out);
+		slow_print_json(out, &explain->slow);
+		fputs(",\n ", out);
 		tasks_print_json(out, &explain->threads);
 		fputs(",\n ", out);
 		print_json_warnings(out, missing_records(&trace->missing), &trace->warnings);
 		fputs("}\n", out);
+	} else if (explain->slow.nr) {
+		slow_print_table(out, &explain->slow);
 	} else {
 		tasks_print_table(out, &explain->threads, explain->options->shown);
 	}

@@ -6,7 +6,8 @@
 #include "view/explain/options.h"
 #include "view/view.h"
 
-struct explain *explain_start(struct trace *trace, const struct explain_options *options);
+struct explain *explain_start(struct trace *trace, const struct explain_options *options,
+			      const struct clusters *clusters);
 /* Once the trace has ended. It adds warnings of what the trace cannot tell. */
 void explain_print(FILE *out, struct explain *explain, enum format format);
 

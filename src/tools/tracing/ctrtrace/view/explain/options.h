@@ -10,9 +10,15 @@
 /**
  * struct explain_options - from the command line
  * @shown: the most rows in a table; SIZE_MAX for all
+ * @region: the one region to explain, or NULL
+ * @has_limit: @limit decides which passes are slow
+ * @limit: the longest wall time that is not
  */
 struct explain_options {
 	size_t shown;
+	const char *region;
+	bool has_limit;
+	u64 limit;
 };
 
 #endif

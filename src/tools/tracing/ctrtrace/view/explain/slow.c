@@ -1,0 +1,232 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdint.h>
+#include <stdlib.h>
+
+#include "base/escape.h"
+#include "view/explain/format.h"
+#include "view/explain/slow.h"
+
+#define MAX_REGIONS	20
+
+/* How many of a table's rows are remembered, so that the passes inside them can be left out. */
+#define MAX_OUTER_ROWS	1024
+
+struct outer_rows {
+	const struct kept_pass *at[MAX_OUTER_ROWS];
+	size_t nr;
+};
+
+static bool is_async(const struct kept_pass *kept)
+{
+	return kept->actor->kind != ACTOR_THREAD;
+}
+
+/* The whole time of the slow passes, so that an outer region comes before its inner ones. */
+static u64 weight_of(const struct ranking *ranking)
+{
+	return ranking->excess + ranking->nr_slow * ranking->median;
+}
+
+static int compare_rankings(const void *left, const void *right)
+{
+	const struct ranking *a = left, *b = right;
+	u64 first = a->series->passes->begin, second = b->series->passes->begin;
+
+	if (weight_of(a) != weight_of(b))
+		return weight_of(a) > weight_of(b) ? -1 : 1;
+	if (a->nr_slow != b->nr_slow)
+		return a->nr_slow > b->nr_slow ? -1 : 1;
+	if (a->max != b->max)
+		return a->max > b->max ? -1 : 1;
+	return (first > second) - (first < second);
+}
+
+void slow_find(struct slow_passes *slow)
+{
+	const struct map *all = &slow->passes->series;
+
+	slow->rankings = zalloc(slow->passes->nr_regions * sizeof(*slow->rankings));
+	for (size_t i = 0; i < all->nr; i++) {
+		struct series *series = all->entries[i].value;
+
+		if (series->nr)
+			ranking_make(&slow->rankings[slow->nr++], series, slow->options);
+	}
+	qsort(slow->rankings, slow->nr, sizeof(*slow->rankings), compare_rankings);
+}
+
+static bool is_inside(const struct kept_pass *inner, const struct outer_rows *rows)
+{
+	for (size_t i = 0; i < rows->nr; i++) {
+		const struct kept_pass *outer = rows->at[i];
+
+		if (outer->actor == inner->actor && !is_async(outer) && outer->begin <= inner->begin &&
+		    inner->begin + inner->wall <= outer->begin + outer->wall)
+			return true;
+	}
+	return false;
+}
+
+static bool is_all_inside(const struct ranking *ranking, const struct outer_rows *rows)
+{
+	for (size_t i = 0; i < ranking->nr_shown; i++)
+		if (!is_inside(ranking->shown[i], rows))
+			return false;
+	return true;
+}
+
+static void print_heading(FILE *out, const struct ranking *ranking, bool inside)
+{
+	int decimals = ms_decimals(ranking->median);
+	size_t nr = ranking->series->nr;
+
+	put_plain(out, *ranking->series->name);
+	fprintf(out, ": %zu pass%s; median %.*f ms, p99 %.*f, max %.*f; ", nr, nr == 1 ? "" : "es",
+		decimals, to_ms(ranking->median), decimals, to_ms(ranking->p99),
+		decimals, to_ms(ranking->max));
+	if (!ranking->nr_slow)
+		fputs("none slow\n", out);
+	else if (inside)
+		fprintf(out, "%zu slow, %sinside those above\n", ranking->nr_slow,
+			ranking->nr_shown < ranking->nr_slow ? "the slowest " : "");
+	else if (ranking->nr_shown < ranking->nr_slow)
+		fprintf(out, "%zu slow, of which the slowest:\n", ranking->nr_slow);
+	else
+		fprintf(out, "%zu slow\n", ranking->nr_slow);
+}
+
+/* Returns 0 if all the passes are on one thread, and so need no such column. */
+static size_t thread_width(const struct ranking *ranking)
+{
+	const struct series *series = ranking->series;
+	size_t width = strlen("thread"), i = 1;
+
+	while (i < series->nr && series->passes[i].actor == series->passes->actor)
+		i++;
+	if (i == series->nr)
+		return 0;
+	for (i = 0; i < ranking->nr_shown; i++)
+		if (put_plain(NULL, *ranking->shown[i]->actor->name) > width)
+			width = put_plain(NULL, *ranking->shown[i]->actor->name);
+	return width;
+}
+
+static int at_least(int least, int width)
+{
+	return width > least ? width : least;
+}
+
+static void print_rows(FILE *out, const struct slow_passes *slow, const struct ranking *ranking)
+{
+	struct time_columns times = { slow->passes->threads, ms_decimals(ranking->median) };
+	int number_width = at_least(4, snprintf(NULL, 0, "%zu", ranking->series->nr));
+	int wall_width = at_least(7, ms_width(ranking->max, times.decimals));
+	size_t name_width = thread_width(ranking);
+	struct pass pass;
+
+	for (size_t i = 0; i < ranking->nr_shown; i++) {
+		store_unpack(&slow->passes->store, ranking->shown[i], &pass);
+		time_columns_fit(&times, pass.time);
+	}
+
+	fprintf(out, "%*s  ", number_width, "pass");
+	if (name_width)
+		print_padded(out, text_of("thread"), name_width);
+	fprintf(out, "%*s  ", wall_width, "wall/ms");
+	time_columns_print(out, &times, NULL);
+	putc('\n', out);
+
+	for (size_t i = 0; i < ranking->nr_shown; i++) {
+		const struct kept_pass *kept = ranking->shown[i];
+
+		store_unpack(&slow->passes->store, kept, &pass);
+		fprintf(out, "%*zu  ", number_width, ranking_number(ranking, kept));
+		if (name_width)
+			print_padded(out, *kept->actor->name, name_width);
+		fprintf(out, "%*.*f  ", wall_width, times.decimals, to_ms(kept->wall));
+		time_columns_print(out, &times, pass.time);
+		putc('\n', out);
+	}
+}
+
+/* A slow frame makes its inner regions slow too, and its own row has said why. */
+void slow_print_table(FILE *out, const struct slow_passes *slow)
+{
+	size_t nr = slow->options->shown == SIZE_MAX || slow->nr < MAX_REGIONS ? slow->nr :
+										 MAX_REGIONS;
+	struct outer_rows rows = {};
+	bool after_rows = false;
+
+	for (const struct ranking *r = slow->rankings; r < slow->rankings + nr; r++) {
+		bool inside = !slow->options->has_limit && is_all_inside(r, &rows);
+		bool has_rows = r->nr_shown && !inside;
+
+		if (after_rows || (has_rows && r > slow->rankings))
+			putc('\n', out);
+		after_rows = has_rows;
+		print_heading(out, r, inside);
+		if (!has_rows)
+			continue;
+		print_rows(out, slow, r);
+		for (size_t i = 0; i < r->nr_shown && rows.nr < MAX_OUTER_ROWS; i++)
+			rows.at[rows.nr++] = r->shown[i];
+	}
+	if (nr < slow->nr)
+		fprintf(out, "%sAnd %zu more region%s; -n 0 shows all.\n", after_rows ? "\n" : "",
+			slow->nr - nr, plural(slow->nr - nr));
+	if (!slow->rankings->nr_slow && !slow->options->has_limit)
+		fputs("No pass stands out; --slower-than 0 explains the longest.\n", out);
+}
+
+static void print_json_text(FILE *out, const char *key, struct text text)
+{
+	fprintf(out, ", \"%s\": ", key);
+	if (text.s)
+		put_json(out, text);
+	else
+		fputs("null", out);
+}
+
+static void print_json_pass(FILE *out, const struct slow_passes *slow, const struct ranking *ranking,
+			    const struct kept_pass *kept)
+{
+	struct pass pass;
+
+	store_unpack(&slow->passes->store, kept, &pass);
+	fprintf(out, "{\"pass\": %zu, \"start_ns\": %llu, \"pid\": %d",
+		ranking_number(ranking, kept), kept->begin, kept->actor->pid);
+	print_json_text(out, "comm", *kept->actor->name);
+	fprintf(out, ", \"wall_ns\": %llu, \"excess_ns\": %llu, ", kept->wall,
+		ranking_excess(ranking, kept));
+	print_json_usage(out, slow->passes->threads, pass.time, &pass.usage.counts);
+	putc('}', out);
+}
+
+static void print_json_region(FILE *out, const struct slow_passes *slow,
+			      const struct ranking *ranking)
+{
+
+	fputs("{\"region\": ", out);
+	put_json(out, *ranking->series->name);
+	fprintf(out, ", \"count\": %zu, \"slow_count\": %zu, ", ranking->series->nr,
+		ranking->nr_slow);
+	fprintf(out, "\"wall_ns\": {\"median\": %llu, \"p90\": %llu, \"p99\": %llu, \"max\": %llu}, ",
+		ranking->median, ranking->p90, ranking->p99, ranking->max);
+	fputs("\"slow\": [", out);
+	for (size_t i = 0; i < ranking->nr_shown; i++) {
+		fputs(i ? ",\n   " : "\n   ", out);
+		print_json_pass(out, slow, ranking, ranking->shown[i]);
+	}
+	fputs("]}", out);
+}
+
+void slow_print_json(FILE *out, const struct slow_passes *slow)
+{
+	fputs("\"regions\": [", out);
+	for (size_t i = 0; i < slow->nr; i++) {
+		fputs(i ? ",\n  " : "\n  ", out);
+		print_json_region(out, slow, &slow->rankings[i]);
+	}
+	fputs(slow->nr ? "\n ]" : "]", out);
+}
