@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "view/explain/causes.h"
 #include "view/explain/format.h"
 #include "view/explain/slow.h"
 
@@ -11,6 +12,12 @@
 
 /* How many of a table's rows are remembered, so that the passes inside them can be left out. */
 #define MAX_OUTER_ROWS	1024
+
+/* One pass, explained. */
+struct verdict {
+	struct pass pass;
+	struct causes causes;
+};
 
 struct outer_rows {
 	const struct kept_pass *at[MAX_OUTER_ROWS];
@@ -54,6 +61,22 @@ void slow_find(struct slow_passes *slow)
 			ranking_make(&slow->rankings[slow->nr++], series, slow->options);
 	}
 	qsort(slow->rankings, slow->nr, sizeof(*slow->rankings), compare_rankings);
+}
+
+static void judge(struct verdict *verdict, const struct slow_passes *slow,
+		  const struct ranking *ranking, const struct profile *usual,
+		  const struct kept_pass *kept)
+{
+	const struct threads *threads = slow->passes->threads;
+	u64 excess = ranking_excess(ranking, kept);
+	struct profile profile;
+	struct comparison comparison = {
+		&profile, usual, ranking->series, &threads->trace->columns, slow->clusters,
+	};
+
+	store_unpack(&slow->passes->store, kept, &verdict->pass);
+	profile_of_pass(&profile, &verdict->pass, comparison.columns);
+	causes_find(&verdict->causes, &comparison, excess);
 }
 
 static bool is_inside(const struct kept_pass *inner, const struct outer_rows *rows)
@@ -123,11 +146,13 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 	int number_width = at_least(4, snprintf(NULL, 0, "%zu", ranking->series->nr));
 	int wall_width = at_least(7, ms_width(ranking->max, times.decimals));
 	size_t name_width = thread_width(ranking);
-	struct pass pass;
+	struct verdict verdict;
+	struct profile usual;
 
+	profile_of_usual(&usual, ranking, &slow->passes->store);
 	for (size_t i = 0; i < ranking->nr_shown; i++) {
-		store_unpack(&slow->passes->store, ranking->shown[i], &pass);
-		time_columns_fit(&times, pass.time);
+		store_unpack(&slow->passes->store, ranking->shown[i], &verdict.pass);
+		time_columns_fit(&times, verdict.pass.time);
 	}
 
 	fprintf(out, "%*s  ", number_width, "pass");
@@ -135,17 +160,18 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 		print_padded(out, text_of("thread"), name_width);
 	fprintf(out, "%*s  ", wall_width, "wall/ms");
 	time_columns_print(out, &times, NULL);
-	putc('\n', out);
+	fputs("why\n", out);
 
 	for (size_t i = 0; i < ranking->nr_shown; i++) {
 		const struct kept_pass *kept = ranking->shown[i];
 
-		store_unpack(&slow->passes->store, kept, &pass);
+		judge(&verdict, slow, ranking, &usual, kept);
 		fprintf(out, "%*zu  ", number_width, ranking_number(ranking, kept));
 		if (name_width)
 			print_padded(out, *kept->actor->name, name_width);
 		fprintf(out, "%*.*f  ", wall_width, times.decimals, to_ms(kept->wall));
-		time_columns_print(out, &times, pass.time);
+		time_columns_print(out, &times, verdict.pass.time);
+		fputs(verdict.causes.nr ? cause_name(verdict.causes.at->kind) : "-", out);
 		putc('\n', out);
 	}
 }
@@ -188,24 +214,64 @@ static void print_json_text(FILE *out, const char *key, struct text text)
 		fputs("null", out);
 }
 
-static void print_json_pass(FILE *out, const struct slow_passes *slow, const struct ranking *ranking,
-			    const struct kept_pass *kept)
+static void print_json_link(FILE *out, const struct link_growth *link)
 {
-	struct pass pass;
+	const struct reason *reason = link->reason;
+	const struct actor *actor = reason->actor;
 
-	store_unpack(&slow->passes->store, kept, &pass);
+	fprintf(out, "{\"cause\": \"%s\", \"ns\": %.0f", cause_name(cause_of_reason(reason)),
+		link->ns);
+	print_json_text(out, "by", actor ? actor_name(actor) : (struct text){});
+	if (actor && actor->pid)
+		fprintf(out, ", \"pid\": %d", actor->pid);
+	if (reason->kind == REASON_RUNNABLE && !reason_is_vague(reason))
+		fprintf(out, ", \"cpu\": %u", reason->number);
+	if (reason->function)
+		print_json_text(out, "function", *reason->function);
+	if (reason->flags & WAIT_IO)
+		fputs(", \"io\": true", out);
+	if (reason->place)
+		print_json_text(out, "region", *reason->place);
+	putc('}', out);
+}
+
+static void print_json_cause(FILE *out, const struct causes *causes, const struct cause *cause)
+{
+	fprintf(out, "{\"cause\": \"%s\", \"ns\": %llu", cause_name(cause->kind), cause->ns);
+	print_json_text(out, "by", cause_culprit(causes, cause));
+	fputs(", \"chain\": [", out);
+	for (int i = 0; i < cause->chain.nr && cause->kind != CAUSE_UNKNOWN; i++) {
+		fputs(i ? ", " : "", out);
+		print_json_link(out, &cause->chain.links[i]);
+	}
+	fputs("]}", out);
+}
+
+static void print_json_pass(FILE *out, const struct slow_passes *slow, const struct ranking *ranking,
+			    const struct profile *usual, const struct kept_pass *kept)
+{
+	struct verdict verdict;
+
+	judge(&verdict, slow, ranking, usual, kept);
 	fprintf(out, "{\"pass\": %zu, \"start_ns\": %llu, \"pid\": %d",
 		ranking_number(ranking, kept), kept->begin, kept->actor->pid);
 	print_json_text(out, "comm", *kept->actor->name);
 	fprintf(out, ", \"wall_ns\": %llu, \"excess_ns\": %llu, ", kept->wall,
 		ranking_excess(ranking, kept));
-	print_json_usage(out, slow->passes->threads, pass.time, &pass.usage.counts);
+	print_json_usage(out, slow->passes->threads, verdict.pass.time, &verdict.pass.usage.counts);
+	fputs(", \"causes\": [", out);
+	for (int i = 0; i < verdict.causes.nr; i++) {
+		fputs(i ? ", " : "", out);
+		print_json_cause(out, &verdict.causes, &verdict.causes.at[i]);
+	}
+	putc(']', out);
 	putc('}', out);
 }
 
 static void print_json_region(FILE *out, const struct slow_passes *slow,
 			      const struct ranking *ranking)
 {
+	struct profile usual;
 
 	fputs("{\"region\": ", out);
 	put_json(out, *ranking->series->name);
@@ -214,9 +280,11 @@ static void print_json_region(FILE *out, const struct slow_passes *slow,
 	fprintf(out, "\"wall_ns\": {\"median\": %llu, \"p90\": %llu, \"p99\": %llu, \"max\": %llu}, ",
 		ranking->median, ranking->p90, ranking->p99, ranking->max);
 	fputs("\"slow\": [", out);
+	if (ranking->nr_shown)
+		profile_of_usual(&usual, ranking, &slow->passes->store);
 	for (size_t i = 0; i < ranking->nr_shown; i++) {
 		fputs(i ? ",\n   " : "\n   ", out);
-		print_json_pass(out, slow, ranking, ranking->shown[i]);
+		print_json_pass(out, slow, ranking, &usual, ranking->shown[i]);
 	}
 	fputs("]}", out);
 }
