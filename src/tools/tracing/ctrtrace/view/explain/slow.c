@@ -6,7 +6,11 @@
 #include "base/escape.h"
 #include "view/explain/causes.h"
 #include "view/explain/format.h"
+#include "view/explain/sentence.h"
 #include "view/explain/slow.h"
+
+/* A pass that is within a twentieth of the median has no excess to speak of. */
+#define LEAST_EXCESS	20
 
 #define MAX_REGIONS	20
 
@@ -17,6 +21,7 @@
 struct verdict {
 	struct pass pass;
 	struct causes causes;
+	struct sentence why;
 };
 
 struct outer_rows {
@@ -63,6 +68,20 @@ void slow_find(struct slow_passes *slow)
 	qsort(slow->rankings, slow->nr, sizeof(*slow->rankings), compare_rankings);
 }
 
+/* A pass with no excess, such as the only one, is compared with nothing. */
+static void describe(struct verdict *verdict, struct comparison comparison, u64 wall,
+		     const struct threads *threads)
+{
+	static const struct profile nothing;
+	struct causes all;
+
+	comparison.usual = &nothing;
+	causes_find(&all, &comparison, wall);
+	say(&verdict->why, "%s%s", comparison.series->nr > 1 ? "as usual" : "the only pass",
+	    all.nr ? ": " : "");
+	say_causes(&verdict->why, &all, threads);
+}
+
 static void judge(struct verdict *verdict, const struct slow_passes *slow,
 		  const struct ranking *ranking, const struct profile *usual,
 		  const struct kept_pass *kept)
@@ -77,6 +96,19 @@ static void judge(struct verdict *verdict, const struct slow_passes *slow,
 	store_unpack(&slow->passes->store, kept, &verdict->pass);
 	profile_of_pass(&profile, &verdict->pass, comparison.columns);
 	causes_find(&verdict->causes, &comparison, excess);
+
+	verdict->why.len = 0;
+	if (is_async(kept))
+		say(&verdict->why, "an asynchronous section, which no one thread's time explains");
+	else if (verdict->causes.nr && excess > ranking->median / LEAST_EXCESS)
+		say_causes(&verdict->why, &verdict->causes, threads);
+	else
+		describe(verdict, comparison, kept->wall, threads);
+}
+
+static struct text why_of(const struct verdict *verdict)
+{
+	return (struct text){ verdict->why.s, verdict->why.len };
 }
 
 static bool is_inside(const struct kept_pass *inner, const struct outer_rows *rows)
@@ -171,7 +203,7 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 			print_padded(out, *kept->actor->name, name_width);
 		fprintf(out, "%*.*f  ", wall_width, times.decimals, to_ms(kept->wall));
 		time_columns_print(out, &times, verdict.pass.time);
-		fputs(verdict.causes.nr ? cause_name(verdict.causes.at->kind) : "-", out);
+		put_plain(out, why_of(&verdict));
 		putc('\n', out);
 	}
 }
@@ -226,6 +258,8 @@ static void print_json_link(FILE *out, const struct link_growth *link)
 		fprintf(out, ", \"pid\": %d", actor->pid);
 	if (reason->kind == REASON_RUNNABLE && !reason_is_vague(reason))
 		fprintf(out, ", \"cpu\": %u", reason->number);
+	if (reason_call(reason))
+		print_json_text(out, "call", text_of(reason_call(reason)));
 	if (reason->function)
 		print_json_text(out, "function", *reason->function);
 	if (reason->flags & WAIT_IO)
@@ -265,6 +299,7 @@ static void print_json_pass(FILE *out, const struct slow_passes *slow, const str
 		print_json_cause(out, &verdict.causes, &verdict.causes.at[i]);
 	}
 	putc(']', out);
+	print_json_text(out, "why", why_of(&verdict));
 	putc('}', out);
 }
 

@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <stdarg.h>
+
+#include "model/calls.h"
+#include "view/explain/format.h"
+#include "view/explain/sentence.h"
+
+#define MAX_NAME	120
+
+/* Beside the largest, a cause or a culprit is worth a mention from this share of it. */
+#define LEAST_MENTIONED	0.25
+
+void say(struct sentence *sentence, const char *format, ...)
+{
+	size_t room = sizeof(sentence->s) - sentence->len, len;
+	va_list args;
+
+	va_start(args, format);
+	len = vsnprintf(sentence->s + sentence->len, room, format, args);
+	va_end(args);
+	sentence->len += len < room ? len : room - 1;
+}
+
+static void say_name(struct sentence *sentence, const char *before, struct text name)
+{
+	say(sentence, "%s%.*s%s", before, name.len < MAX_NAME ? (int)name.len : MAX_NAME, name.s,
+	    name.len > MAX_NAME ? "..." : "");
+}
+
+static void say_actor(struct sentence *sentence, const char *before, const struct actor *actor)
+{
+	say(sentence, "%s", before);
+	say_name(sentence, actor_title(actor), actor_name(actor));
+}
+
+static void say_place(struct sentence *sentence, const struct text *place)
+{
+	if (!place)
+		return;
+	say_name(sentence, ", in \"", *place);
+	say(sentence, "\"");
+}
+
+static void say_more(struct sentence *sentence, struct pair pair, const char *what)
+{
+	double ratio = pair.usual >= 1 ? pair.now / pair.usual : 0;
+
+	if (!ratio)
+		say(sentence, "%.0f %s, and usually none", pair.now, what);
+	else if (ratio < 1.95)
+		say(sentence, "%.0f%% more %s", 100 * (ratio - 1), what);
+	else
+		say(sentence, "%.*f times the %s", ratio < 9.95, ratio, what);
+}
+
+const char *reason_call(const struct reason *reason)
+{
+	if ((reason->kind != REASON_BLOCKED && reason->kind != REASON_GPU) ||
+	    reason->number == CALL_NONE || reason->number == CALL_UNKNOWN)
+		return NULL;
+	return call_name(reason->number);
+}
+
+static void say_blocked(struct sentence *sentence, const struct reason *reason)
+{
+	const char *call = reason_call(reason);
+	const struct actor *waker = reason->actor;
+
+	/* Nobody cares which timer ends a sleep that was asked for. */
+	if (call && strstr(call, "nanosleep") && !(waker && waker->kind == ACTOR_THREAD)) {
+		say(sentence, "asleep in %s", call);
+		return;
+	}
+
+	say(sentence, reason->flags & WAIT_STOPPED ? "stopped" :
+		      reason->flags & WAIT_IO ? "blocked on I/O" :
+		      reason->flags & WAIT_UNINTERRUPTIBLE ? "blocked uninterruptibly" : "blocked");
+	if (call)
+		say(sentence, " in %s", call);
+	if (reason->function)
+		say_name(sentence, call ? " at " : " in ", *reason->function);
+	if (waker)
+		say_actor(sentence, ", woken by ", waker);
+}
+
+static void say_runnable(struct sentence *sentence, const struct reason *reason)
+{
+	const struct actor *holder = reason->actor;
+
+	if (reason_is_vague(reason)) {
+		say(sentence, "waited for a CPU");
+	} else if (!holder) {
+		say(sentence, reason->flags & WAIT_PREEMPTED ? "preempted on CPU %u" :
+							       "waited for CPU %u", reason->number);
+	} else if (!holder->pid) {
+		say(sentence, "waited for CPU %u to leave idle", reason->number);
+	} else {
+		say_actor(sentence, reason->flags & WAIT_PREEMPTED ? "preempted by " :
+								     "queued behind ", holder);
+		say(sentence, " on CPU %u", reason->number);
+	}
+}
+
+static void say_link(struct sentence *sentence, const struct reason *reason)
+{
+	switch (reason->kind) {
+	case REASON_IRQ:
+		say(sentence, "interrupted");
+		if (reason->actor)
+			say_name(sentence, reason->actor->kind == ACTOR_SOFTIRQ ? " by the softirq " :
+										  " by ",
+				 actor_name(reason->actor));
+		break;
+	case REASON_RUNNABLE:
+		say_runnable(sentence, reason);
+		break;
+	case REASON_BLOCKED:
+		say_blocked(sentence, reason);
+		break;
+	case REASON_GPU:
+		say(sentence, "waited for the GPU");
+		if (reason->actor)
+			say_actor(sentence, ", busy with jobs of ", reason->actor);
+		break;
+	case REASON_RUNNING:
+		say(sentence, "running");
+		if (reason->place) {
+			say_name(sentence, " \"", *reason->place);
+			say(sentence, "\"");
+		}
+		break;
+	default:
+		say(sentence, "records of it are missing");
+	}
+}
+
+static void say_chain(struct sentence *sentence, const struct chain_growth *chain)
+{
+	const struct link_growth *second = &chain->second;
+
+	for (int i = 0; i < chain->nr; i++) {
+		say(sentence, "%s", i ? " (" : "");
+		say_link(sentence, chain->links[i].reason);
+	}
+	for (int i = 1; i < chain->nr; i++)
+		say(sentence, ")");
+
+	if (second->reason && second->reason->actor && second->reason->actor->name &&
+	    second->ns >= chain->links[0].ns * LEAST_MENTIONED) {
+		say(sentence, ", and ");
+		say_link(sentence, second->reason);
+	} else if (chain->nr && chain->links[0].ns < chain->ns / 2) {
+		say(sentence, ", among others");
+	}
+}
+
+static void say_kernel(struct sentence *sentence, const struct running_growth *running)
+{
+	if (running->faults > 0)
+		say(sentence, "%.0f more page faults", running->faults);
+	else
+		say(sentence, "longer in the kernel");
+	if (running->call)
+		say(sentence, ", for %s", running->call);
+}
+
+static void say_stalls(struct sentence *sentence, const struct running_growth *running)
+{
+	say(sentence, "IPC fell from %.2f to %.2f",
+	    running->instructions.usual / running->cycles.usual,
+	    running->instructions.now / running->cycles.now);
+	if (running->counter) {
+		say(sentence, ", with ");
+		say_more(sentence, running->rate, running->counter);
+	}
+}
+
+static void say_slow_core(struct sentence *sentence, const struct running_growth *running)
+{
+	if (running->cluster) {
+		say(sentence, "ran on the cluster %s, not %s", running->cluster,
+		    running->usual_cluster);
+		return;
+	}
+	say(sentence, "ran at %s, not %.0f", running->frequency, running->mhz.usual);
+	if (running->cpu >= 0)
+		say(sentence, ", on CPU %d", running->cpu);
+}
+
+static void say_unsplit(struct sentence *sentence, const struct running_growth *running)
+{
+	if (!running->time.usual) {
+		say(sentence, "running");
+		return;
+	}
+	say_more(sentence, running->time, "CPU time");
+	if (running->cluster)
+		say(sentence, " on the cluster %s, not %s", running->cluster,
+		    running->usual_cluster);
+}
+
+static void say_unknown(struct sentence *sentence, const struct text *place,
+			const struct threads *threads)
+{
+	if (threads->trace->details & DETAIL_SWITCH) {
+		say(sentence, "unknown, since records were lost");
+	} else if (threads_know_running(threads)) {
+		say(sentence, "off the CPU");
+		say_place(sentence, place);
+	} else if (place) {
+		say_name(sentence, "the time went to \"", *place);
+		say(sentence, "\"");
+	} else {
+		say(sentence, "the time went to no inner region");
+	}
+}
+
+static void say_cause(struct sentence *sentence, const struct causes *causes,
+		      const struct cause *cause, const struct threads *threads)
+{
+	switch (cause->kind) {
+	case CAUSE_WORK:
+		say_more(sentence, causes->running.instructions, "instructions");
+		break;
+	case CAUSE_KERNEL:
+		say_kernel(sentence, &causes->running);
+		break;
+	case CAUSE_STALLS:
+		say_stalls(sentence, &causes->running);
+		break;
+	case CAUSE_SLOW_CORE:
+		say_slow_core(sentence, &causes->running);
+		return;
+	case CAUSE_RUNNING:
+		say_unsplit(sentence, &causes->running);
+		break;
+	case CAUSE_UNKNOWN:
+		say_unknown(sentence, cause_place(causes, cause), threads);
+		return;
+	case CAUSE_IRQ:
+	case CAUSE_PREEMPTED:
+		/* Where these strike is chance. */
+		say_chain(sentence, &cause->chain);
+		return;
+	default:
+		say_chain(sentence, &cause->chain);
+	}
+	say_place(sentence, cause_place(causes, cause));
+}
+
+void say_causes(struct sentence *sentence, const struct causes *causes,
+		const struct threads *threads)
+{
+	int nr = 0;
+
+	while (nr < causes->nr && causes->at[nr].ns >= causes->at[0].ns * LEAST_MENTIONED)
+		nr++;
+	for (int i = 0; i < nr; i++) {
+		if (nr > 1)
+			say(sentence, "%s%.*f ms: ", i ? "; " : "", ms_decimals(causes->at[0].ns),
+			    to_ms(causes->at[i].ns));
+		say_cause(sentence, causes, &causes->at[i], threads);
+	}
+}
