@@ -6,6 +6,8 @@
 #include "read/log/batch.h"
 
 #define KNOWN_STATES	((BIT(STATE_IDLE + 1) - 1) | BIT(STATE_PREEMPTED))
+/* The type, and the bits of the kind that no wake-up has. */
+#define WAKEUP_MASK	(0xff & ~(WAKEUP_OF_NEW_TASK << 4))
 
 /* What the items so far have come to. */
 struct tally {
@@ -38,20 +40,21 @@ static bool check_other_entry(struct tally *tally, const u32 *item)
 	       item_type(item) <= ITEM_SYS_EXIT && item_kind(item) <= 1;
 }
 
-/* Passes over good switches and wake-ups, which are the most frequent by far. */
+/*
+ * Passes over good switches and wake-ups, which are the most frequent by far. The
+ * result is past @end if the last of them is cut.
+ */
 static const u32 *check_scheduling(struct tally *tally, const u32 *item, const u32 *end)
 {
-	u32 nr_tasks = tally->nr_tasks, nr = 0;
-	ptrdiff_t size = span_words(tally->width);
+	u32 nr_tasks = tally->nr_tasks, size = span_words(tally->width), nr = 0;
 	u64 ns = 0;
 
-	for (; item < end; nr++) {
-		if (item_type(item) == ITEM_SWITCH && end - item >= size &&
-		    item_next_task(item) < nr_tasks && (KNOWN_STATES >> item_kind(item) & 1)) {
+	for (; item < end - 1; nr++) {
+		if (item_type(item) == ITEM_SWITCH && item_next_task(item) < nr_tasks &&
+		    (KNOWN_STATES >> item_kind(item) & 1)) {
 			ns += item[1];
 			item += size;
-		} else if (item_type(item) == ITEM_WAKEUP && end - item >= WAKEUP_WORDS &&
-			   item_argument(item) < nr_tasks && item_kind(item) <= WAKEUP_OF_NEW_TASK) {
+		} else if ((*item & WAKEUP_MASK) == ITEM_WAKEUP && item_argument(item) < nr_tasks) {
 			item += WAKEUP_WORDS;
 		} else {
 			break;
@@ -79,7 +82,7 @@ static bool check_items(struct tally *tally, const u32 *item, const u32 *end)
 			return false;
 		item += size;
 	}
-	return true;
+	return item == end;
 }
 
 bool batch_check(struct batch *batch, const struct record *record)
