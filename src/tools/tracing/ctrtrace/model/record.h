@@ -103,6 +103,7 @@ struct loss_record {
 	bool damaged;		/* the kernel kept them, but they cannot be read */
 	bool of_entries;	/* @count is of the log's entries */
 	bool estimated;		/* and is not exact */
+	u64 nr_kept;		/* if @full: the records that did find room, or 0 */
 };
 
 /* The first two are as in an event's common_flags. */

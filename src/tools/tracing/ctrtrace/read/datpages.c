@@ -125,10 +125,10 @@ void dat_pages_put_dropped(struct dat_pages *cursor, int nr_cpus)
 	struct text name = text_of(cursor->buffer->name);
 
 	for (int cpu = 0; cpu < nr_cpus; cpu++) {
-		u64 dropped = dat_stats_dropped(&cursor->head->stats, name, cpu);
+		struct loss_record dropped = dat_stats_dropped(&cursor->head->stats, name, cpu);
 
-		if (dropped)
-			put_loss(cursor, cpu, (struct loss_record){ dropped, .full = true });
+		if (dropped.count)
+			put_loss(cursor, cpu, dropped);
 	}
 }
 

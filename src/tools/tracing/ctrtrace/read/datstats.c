@@ -15,7 +15,8 @@ static u64 value_of(const char *text, const char *key)
 /* The top level's CPUs come first, and then each instance's, after an option with its name. */
 void dat_stats_add(struct dat_stats *stats, const char *text)
 {
-	u64 dropped, *sum;
+	struct loss_record *sum;
+	u64 dropped;
 	int cpu;
 
 	if (take(&text, "\nBuffer: ")) {
@@ -32,13 +33,15 @@ void dat_stats_add(struct dat_stats *stats, const char *text)
 	if (!dropped)
 		return;
 	sum = map_get(&stats->dropped, (uintptr_t)stats->instance, cpu, sizeof(*sum));
-	*sum += dropped;
+	sum->count += dropped;
+	sum->full = true;
+	sum->nr_kept += value_of(text, "\nentries: ") + value_of(text, "\nread events: ");
 }
 
-u64 dat_stats_dropped(struct dat_stats *stats, struct text instance, int cpu)
+struct loss_record dat_stats_dropped(struct dat_stats *stats, struct text instance, int cpu)
 {
 	const struct text *name = instance.len ? map_intern(&stats->names, instance) : NULL;
-	const u64 *dropped = map_find(&stats->dropped, (uintptr_t)name, cpu);
+	const struct loss_record *dropped = map_find(&stats->dropped, (uintptr_t)name, cpu);
 
-	return dropped ? *dropped : 0;
+	return dropped ? *dropped : (struct loss_record){};
 }

@@ -4,12 +4,13 @@
 #define CTRTRACE_READ_DATSTATS_H
 
 #include "base/map.h"
+#include "model/record.h"
 
 /**
  * struct dat_stats - what they say was lost; all zeros to begin with
  * @names: those of the instances
  * @instance: the one that the next copy is of, or NULL for the top level
- * @dropped: by instance and CPU, the records that no page tells of
+ * @dropped: by instance and CPU, the loss that no page tells of
  * @any_lost: some buffer lost records, in any way
  */
 struct dat_stats {
@@ -21,6 +22,6 @@ struct dat_stats {
 
 /* @text is that of one CPUSTAT option. */
 void dat_stats_add(struct dat_stats *stats, const char *text);
-u64 dat_stats_dropped(struct dat_stats *stats, struct text instance, int cpu);
+struct loss_record dat_stats_dropped(struct dat_stats *stats, struct text instance, int cpu);
 
 #endif

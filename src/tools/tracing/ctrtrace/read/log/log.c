@@ -209,6 +209,7 @@ static void put_loss(struct log *log, const struct record *record)
 
 	if (loss->full) {
 		cpu->sequence.nr_dropped += loss->count;
+		cpu->sequence.nr_kept += loss->nr_kept;
 		return;
 	}
 	log->nr_damaged_pages += loss->damaged;

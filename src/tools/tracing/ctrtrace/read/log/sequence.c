@@ -144,6 +144,7 @@ void sequence_enter(struct sequence *sequence, const struct batch *batch)
 
 	sequence->seen = true;
 	sequence->last = batch->head;
+	sequence->nr_entries += batch->head.entries;
 	trace_cover(trace, sequence->cpu, loss.time, last_end(sequence));
 	if (sequence->loss_is_due)
 		trace_notify(trace, loss, &loss);
@@ -163,6 +164,18 @@ static bool is_flushed(const struct sequence *sequence)
 	return common->was_flushed && !(common->trace->missing.causes & GAP_SKIPPED);
 }
 
+/* No later batch numbers what a full buffer cost at the end, so take it to be like the rest. */
+static void add_dropped(const struct sequence *sequence, struct loss_record *loss)
+{
+	u64 entries = 0;
+
+	if (sequence->nr_kept)
+		entries = sequence->nr_dropped * sequence->nr_entries / sequence->nr_kept;
+	loss->count += entries ?: sequence->nr_dropped;
+	loss->full |= sequence->nr_dropped;
+	loss->estimated = entries;
+}
+
 void sequence_end(struct sequence *sequence, const struct mishap *mishap, bool idle)
 {
 	struct trace *trace = sequence->common->trace;
@@ -173,10 +186,9 @@ void sequence_end(struct sequence *sequence, const struct mishap *mishap, bool i
 		return;
 	sequence->ended = true;
 
-	loss.count += sequence->nr_dropped;
-	loss.full |= sequence->nr_dropped;
+	add_dropped(sequence, &loss);
 	gap.causes = cause_of(mishap, &loss);
-	loss.uncounted = gap.causes;
+	loss.uncounted = gap.causes && !loss.estimated;
 	loss.of_entries = gap.causes;
 	if (!gap.causes && !is_flushed(sequence))
 		gap.causes = GAP_UNFLUSHED;

@@ -22,6 +22,8 @@ struct mishap {
  * @seen: there has been a batch
  * @last: the head of that batch
  * @nr_dropped: records that found the buffer full, and that no gap has accounted for
+ * @nr_kept: those that did not, if that is known
+ * @nr_entries: the entries in them
  * @loss_is_due: the listeners are yet to hear of a loss
  * @ended: there are no more batches
  * @left_idle: the last left the CPU idle, and no flush followed
@@ -32,6 +34,8 @@ struct sequence {
 	bool seen;
 	struct batch_record last;
 	u64 nr_dropped;
+	u64 nr_kept;
+	u64 nr_entries;
 	bool loss_is_due;
 	bool ended;
 	bool left_idle;
