@@ -8,6 +8,7 @@
 #include <err.h>
 #include <iconv.h>
 #include <kbuffer.h>
+#include <sanitizer/lsan_interface.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -18,6 +19,8 @@
 #include "capture/events/translate.h"
 #include "read/events/decode.h"
 #include "read/input.h"
+#include "read/log/batch.h"
+#include "read/log/log.h"
 #include "view/timeline.h"
 #include "view/views.h"
 #include "write/chrome.h"
@@ -32,7 +35,13 @@ struct loan {
 	void (*give_back)(void *object);
 };
 
-static const char * const view_names[] = { "task", "process", "comm", "cpu", "region", "gpu" };
+/* With only the first NR_ADDING_VIEWS, the log is added up and not replayed. */
+static const char * const view_names[] = {
+	"task", "process", "comm", "cpu", "cgroup", "irq", "syscall", "region", "gpu"
+};
+
+#define NR_ADDING_VIEWS	6
+
 static struct block *blocks;
 static struct tep_handle *tep;
 static struct loan *loans;
@@ -103,6 +112,7 @@ WRAP(kbuffer_alloc);
 WRAP(kbuffer_free);
 WRAP(tep_alloc);
 WRAP(tep_free);
+WRAP(tep_parse_event);
 
 /* As from a pipe, a few bytes at a time. */
 ssize_t wrap_read(int fd, void *buffer, size_t size)
@@ -160,6 +170,18 @@ void wrap_tep_free(struct tep_handle *handle)
 {
 }
 
+/* libtraceevent leaks a few bytes of a format that it gives up on. */
+enum tep_errno wrap_tep_parse_event(struct tep_handle *handle, const char *format,
+				    unsigned long size, const char *system)
+{
+	enum tep_errno error;
+
+	__lsan_disable();
+	error = real_tep_parse_event(handle, format, size, system);
+	__lsan_enable();
+	return error;
+}
+
 static void put_record(const struct record *record, void *trace)
 {
 	trace_put(trace, record);
@@ -184,12 +206,71 @@ static void read_records(struct trace *trace, struct text left)
 	}
 }
 
+/* No mutation would get past the check of a batch's sums, so they are made to fit. */
+static void fit_head(struct batch_record *head, const u32 *item, const u32 *end)
+{
+	u32 width = 0;
+
+	head->start = head->end;
+	head->first += head->entries;
+	head->entries = 0;
+	for (; item < end && item_words(item, width) <= end - item; item += item_words(item, width)) {
+		if (item_type(item) == ITEM_COLUMNS)
+			width = item_kind(item);
+		head->entries += item_type(item) >= ITEM_SWITCH;
+		if (item_type(item) >= ITEM_SWITCH && item_type(item) != ITEM_WAKEUP)
+			head->end += item_ns(item);
+	}
+	head->clock = head->end;
+}
+
+/* Each batch is a byte of its length in words, one of why, CPU and loss, and its words. */
+static void read_batches(struct trace *trace, struct text left)
+{
+	struct log *log = log_open(trace);
+	struct batch_record heads[2] = {};
+
+	trace->marker_copies = 2;
+	while (left.len >= 2 && left.len - 2 >= 4 * (u8)left.s[0]) {
+		u32 nr = (u8)left.s[0], flags = (u8)left.s[1];
+		u32 *words = memcpy(zalloc(4 * nr), left.s + 2, 4 * nr);
+		struct record record = { .cpu = flags >> 2 & 1, .text = { (char *)words, 4 * nr } };
+		struct batch_record *head = &heads[record.cpu];
+
+		head->complete = true;
+		head->version = LOG_VERSION;
+		head->why = flags & 3;
+		head->sources = flags & 8 ? DETAIL_SWITCH : 31;
+		head->irq = flags & 16 ? 3 : -1;
+		head->softirq = flags & 32 ? 1 : -1;
+		head->end += flags & 64;
+		fit_head(head, words, words + nr);
+
+		record.type = RECORD_BATCH;
+		record.time = head->clock;
+		record.batch = *head;
+		log_put(log, &record);
+		if (flags & 128)
+			log_deliver(log, record.time);
+		head->seq += 1 + !!(flags & 64);
+		release(words);
+		left = text_after(left, 2 + 4 * nr);
+	}
+	log_close(log);
+}
+
 static void read_all(struct trace *trace, struct text data)
 {
 	char path[32];
 
 	if (text_begins(data, "\x16")) {
 		read_records(trace, text_after(data, 1));
+		trace_end(trace);
+		return;
+	}
+
+	if (text_begins(data, "\x15")) {
+		read_batches(trace, text_after(data, 1));
 		trace_end(trace);
 		return;
 	}
@@ -201,21 +282,23 @@ static void read_all(struct trace *trace, struct text data)
 	read_trace(trace, path);
 }
 
-static void run(struct text data)
+static void run(struct text data, size_t nr_views)
 {
 	static struct view_options options;
 	struct trace *trace = trace_create(data.len % 2 ? "instructions,r3,r3" : NULL);
 	void *states[ARRAY_SIZE(view_names)];
 
 	options.split = data.len % 3;
-	for (size_t i = 0; i < ARRAY_SIZE(view_names); i++) {
+	options.without_irqs = data.len % 7 == 0;
+	for (size_t i = 0; i < nr_views; i++) {
 		options.by = view_find(text_of(view_names[i]));
 		states[i] = options.by->start(trace, &options);
 	}
-	timeline_start(trace, chrome_sink_create(sink));
+	if (nr_views > NR_ADDING_VIEWS)
+		timeline_start(trace, chrome_sink_create(sink));
 	read_all(trace, data);
 
-	for (size_t i = 0; i < ARRAY_SIZE(view_names); i++) {
+	for (size_t i = 0; i < nr_views; i++) {
 		struct table table = {};
 
 		view_find(text_of(view_names[i]))->tabulate(states[i], &table);
@@ -263,7 +346,9 @@ static int test_one_input(const u8 *data, size_t size)
 		if (text_begins(input, "-e"))
 			translate(text_after(input, 2));
 		else
-			run(input);
+			run(input, ARRAY_SIZE(view_names));
+		if (text_begins(input, "\x15") || text_begins(input, "\x17"))
+			run(input, NR_ADDING_VIEWS);
 	}
 
 	read_step = 0;

@@ -28,6 +28,7 @@
  *   batch [FIELD=VALUE]...     writes the batch, perhaps with why=N or a false field; or with
  *                              cut=WORDS, wordN=VALUE, late=NS, or page=LENGTH for its page
  *   drop [lost]                drops it, silently or as the ring buffer does
+ *   offline NS                 the CPU goes offline for so long
  *   stop                       the CPU has no flush at the end
  *   repeat N, then end         repeats the commands in between
  */
@@ -39,13 +40,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef PAGE
 #define PAGE		4096
+#endif
 #define PAGE_HEAD	16
 #define START_NS	1000000000000ULL
 #define MAX_CPUS	64
 #define MAX_PID		65536
 #define MAX_ARGS	16
-#define BATCH_WORDS	990
+#define BATCH_WORDS	(PAGE / 4 - 34)
 /* For a marker, or for a task with its cgroup, and a long span. */
 #define SPARE_WORDS	110
 #define NO_CALL		0x3fff
@@ -76,7 +79,7 @@ struct cpu {
 
 	FILE *pages;
 	char page[PAGE];
-	__u64 used, stamped, nr_lost;
+	__u64 used, stamped, nr_lost, nr_records;
 };
 
 struct command {
@@ -140,6 +143,7 @@ static void put_record(const char *record, size_t size)
 	store(at, (time - cpu->stamped) << (big_endian ? 0 : 5), 4);
 	store(at + 4, size + 4, 4);
 	memcpy(at + 8, record, size);
+	cpu->nr_records++;
 	cpu->used += 8 + size;
 	cpu->stamped = time;
 }
@@ -535,6 +539,14 @@ static void do_stats(char **args)
 	dropped[number(args[0], 0) % MAX_CPUS] = number(args[1], 0);
 }
 
+static void do_offline(char **args)
+{
+	do_checkpoint(NULL);
+	do_batch((char *[]){ "why=3", NULL });
+	cpu->end += number(args[0], 0);
+	cpu->start = cpu->end;
+}
+
 static void do_stop(char **args)
 {
 	cpu->stopped = true;
@@ -554,7 +566,7 @@ static const struct verb {
 	{ "exit", do_exit }, { "checkpoint", do_checkpoint }, { "marker", do_marker },
 	{ "trace_marker", do_trace_marker }, { "faults", do_faults }, { "counted", do_counted },
 	{ "event", do_event }, { "batch", do_batch }, { "drop", do_drop }, { "stop", do_stop },
-	{ "repeat" }, { "end" }, {}
+	{ "offline", do_offline }, { "repeat" }, { "end" }, {}
 };
 
 /* Returns false for an empty line. */
@@ -669,12 +681,14 @@ static void print_formats(void)
 
 static void print_stats(void)
 {
-	char text[64];
+	char text[96];
 
 	print_string("options  ");
 	for (int i = 0; i < nr_cpus; i++) {
+		sprintf(text, "CPU: %d\nentries: %llu\ndropped events: %llu\n", i,
+			cpus[i].nr_records, dropped[i]);
 		print_number(2, 2);
-		print_number(sprintf(text, "CPU: %d\ndropped events: %llu\n", i, dropped[i]) + 1, 4);
+		print_number(strlen(text) + 1, 4);
 		print_string(text);
 	}
 	print_number(0, 2);

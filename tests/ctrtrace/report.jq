@@ -20,3 +20,20 @@ def is_frames: (region("draw") | .count == 5 and (user | near(19e6; 0.001))
 		and (.median["instructions:u"] | near(3e6; 0.01))
 		and (.max["instructions:u"] | near(9e6; 0.001)))
 	and (region("frame") | .count == 5 and (user | near(29e6; 0.001)) and .wall_ns > .ns);
+
+# What log-workload is known to run.
+def named($key; $name): [.rows[] | select(.[$key] == $name)] |
+	if length == 1 then .[0] else error("\(length) rows for \($name)") end;
+def between($low; $high): . >= $low and . <= $high;
+
+# Each pass is its loop, and under a hundred instructions round its two system calls.
+def has_passes_of($size): .count as $count | (.min["instructions:u"] >= $size) and
+	(.max["instructions:u"] < $size + 100) and
+	(.counts["instructions:u"] | between($size * $count; ($size + 100) * $count));
+def has_both_sections: [named("region"; "ours", "apps")] |
+	all(.[]; .count == 8 and has_passes_of(3e6)) and
+	.[0].counts["instructions:u"] == .[1].counts["instructions:u"];
+def has_cgroups: (named("cgroup"; "/a").counts["instructions:u"] | between(10e6; 10e6 + 500)) and
+	(named("cgroup"; "/a/b").counts["instructions:u"] | between(20e6; 20e6 + 500));
+def has_calls($runs): (named("syscall"; "getpgid") | .count == 1000 * $runs and .counts["instructions:u"] == 0) and
+	named("syscall"; "sched_get_priority_max").count == 30 * $runs;
