@@ -209,8 +209,10 @@ check 'gaps that are joined still mark their passes' joined_gaps_mark_enough
 check 'a last slice that is missing' unfinished true \
 	'[.rows[] | select(is_partial) | .pid] == [8] and warns("pid 8 on CPU 1.*flush")'
 check 'but not after a flush' unfinished flush '.warnings == []'
-check "a CPU that trace-cmd got nothing from" from_stdin 'warns("no record from 1 CPU, from CPU 1")' \
+check "a CPU that trace-cmd got nothing from" from_stdin 'warns("no record from CPU 1;")' \
 	< <(echo cpus=2 && config 0 0x80000001 instructions && on 0 7 0 1)
+check 'many such CPUs' from_stdin 'warns("no record from 4095 CPUs .1, 2, .*, 16, [.]{3}.;")' \
+	< <(echo cpus=4096 && config 0 0x80000001 instructions && on 0 7 0 1)
 check 'a pause, and a record that is only stamped late' late_stamp
 check 'a slice of over 73 minutes, from trace.dat' overlong_dat
 check 'a slice of over 73 minutes, from text' overlong_text

@@ -25,7 +25,8 @@ mapfile -t debian < <(with_debian trace-cmd perf)
 in_guest recipes --board smp --shift 2 --with "$scratch/recipes" "${debian[@]}"
 spinner=$(cat "$out/spinner")
 
-check 'trace-cmd with no flush, beside a task that spins' reports "$out/unflushed.dat" 'warns("CPU 2.*flush")'
+check 'trace-cmd with no flush, beside a task that spins' reports "$out/unflushed.dat" \
+	'warns("CPUs? [(]?([0-9], )*2[,;)].*flush")'
 check "the manual's trace-cmd has that task" reports "$out/trace.dat" "pid($spinner).ns > 90e6 and .warnings == []"
 check "the manual's perf has it too" grep -E "^ *$spinner +workload" "$out/perf.out"
 check "the manual's hist trigger has room for 3,000 threads" hist_has_all

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <stdio.h>
+
 #include "base/alloc.h"
 #include "model/missing.h"
+
+#define MAX_LISTED_CPUS	16
 
 #define UNREPORTED_GAPS	(GAP_BREAK | GAP_UNCOVERED | GAP_HIDDEN | GAP_SKIPPED)
 
@@ -179,48 +183,54 @@ static void warn_of_loss(const struct missing *missing, struct warnings *warning
 		     missing->causes & GAP_LOST ? "; use a larger buffer" : "");
 }
 
-/* Returns the number of CPUs that still have a gap of this cause, and the first of them. */
-static int count_cpus(const struct missing *missing, enum gap_cause cause, int *first)
-{
-	int nr = 0;
+/* The CPUs that still have a gap of one cause, as "CPU 1" or "2 CPUs (1, 3)". */
+struct cpu_list {
+	int first;
+	char text[sizeof("4096 CPUs (...)") + MAX_LISTED_CPUS * sizeof("4095, ")];
+};
 
-	for (int i = missing->nr_cpus - 1; i >= 0; i--) {
-		if (missing->cpus[i].open.causes & cause) {
-			*first = i;
-			nr++;
-		}
+static bool list_cpus(const struct missing *missing, enum gap_cause cause, struct cpu_list *list)
+{
+	int cpus[MAX_LISTED_CPUS], nr = 0;
+	char *end;
+
+	for (int i = 0; i < missing->nr_cpus; i++)
+		if ((missing->cpus[i].open.causes & cause) && nr++ < MAX_LISTED_CPUS)
+			cpus[nr - 1] = i;
+	if (!nr)
+		return false;
+
+	list->first = cpus[0];
+	if (nr == 1) {
+		sprintf(list->text, "CPU %d", cpus[0]);
+		return true;
 	}
-	return nr;
+	end = list->text + sprintf(list->text, "%d CPUs (%d", nr, cpus[0]);
+	for (int i = 1; i < nr && i < MAX_LISTED_CPUS; i++)
+		end += sprintf(end, ", %d", cpus[i]);
+	strcpy(end, nr > MAX_LISTED_CPUS ? ", ...)" : ")");
+	return true;
 }
 
 static void warn_of_cpus(const struct missing *missing, struct warnings *warnings)
 {
 	static const char advice[] = "write to perf_trace_counters/flush before the recording ends";
-	int first = 0, nr;
+	struct cpu_list cpus;
 
-	nr = count_cpus(missing, GAP_UNCOUNTED, &first);
-	if (nr)
+	if (list_cpus(missing, GAP_UNCOUNTED, &cpus))
+		warnings_add(warnings, "nothing is counted on %s; what ran there is missing",
+			     cpus.text);
+	if (list_cpus(missing, GAP_UNFINISHED, &cpus))
 		warnings_add(warnings,
-			     "nothing is counted on %d CPU%s, from CPU %d; what ran there is missing",
-			     nr, plural(nr), first);
-
-	nr = count_cpus(missing, GAP_UNFINISHED, &first);
-	if (nr)
+			     "the last slice is missing on %s, such as that of pid %d on CPU %d; %s",
+			     cpus.text, missing->cpus[cpus.first].pid, cpus.first, advice);
+	if (list_cpus(missing, GAP_UNFLUSHED, &cpus))
+		warnings_add(warnings, "the log's last batch is missing on %s; %s", cpus.text,
+			     advice);
+	if (list_cpus(missing, GAP_SILENT, &cpus))
 		warnings_add(warnings,
-			     "the last slice is missing on %d CPU%s, such as that of pid %d on CPU %d; %s",
-			     nr, plural(nr), missing->cpus[first].pid, first, advice);
-
-	nr = count_cpus(missing, GAP_UNFLUSHED, &first);
-	if (nr)
-		warnings_add(warnings,
-			     "the log's last batch is missing on %d CPU%s, from CPU %d; %s",
-			     nr, plural(nr), first, advice);
-
-	nr = count_cpus(missing, GAP_SILENT, &first);
-	if (nr)
-		warnings_add(warnings,
-			     "there is no record from %d CPU%s, from CPU %d; a task that ran there throughout is missing; %s",
-			     nr, plural(nr), first, advice);
+			     "there is no record from %s; a task that ran there throughout is missing; %s",
+			     cpus.text, advice);
 }
 
 void missing_warn(const struct missing *missing, struct warnings *warnings)
