@@ -25,7 +25,7 @@ static char defaults[DEFAULTS_SIZE];
 
 /* The settings without which records are lost unannounced, and what we left in each. */
 static const char * const watched[] = {
-	"tracing_on", "set_event", "trace_clock", "options/overwrite",
+	"set_event", "trace_clock", "options/overwrite",
 };
 
 static char *watched_text[ARRAY_SIZE(watched)];
@@ -315,7 +315,8 @@ void session_warn(struct warnings *warnings)
 
 bool session_is_disturbed(void)
 {
-	bool disturbed = false;
+	/* Not among the watched, since a stop may come before those are first read. */
+	bool disturbed = !setting_is(instance, "tracing_on", "1");
 
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++) {
 		char *text = tracefs_instance_file_read(instance, watched[i], NULL);
