@@ -43,6 +43,8 @@ check "cores that are alike keep the PMU's name" has_clusters alike "$pmu"
 check "the user's clusters come first" has_clusters named a other
 
 # QEMU's PMU has instructions, 0x08, and no caches.
+in_guest numbers --board wide
+pmu=$(cat "$out/pmu")
 check 'a common event that the PMU lacks gets a warning' gave lacking \
 	"(.warnings | length) == 2 and warns(\"$pmu does not list r17 \") and warns(\"r4005\")"
 check 'a number that the list cannot speak for gets none' gave unlistable '.warnings == []'

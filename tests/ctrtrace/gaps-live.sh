@@ -26,9 +26,11 @@ marks_hops() {
 		[["home", null], ["hop", true]] and (drawn("gap") | length) > 0'
 }
 
+# The first usleep ended before the reset.
 tells_of_reset() {
 	same "$(cat "$out/reset.status")" 0
-	holds "$out/reset.out" 'warns("stopped or reset") and all(.rows[]; is_partial)'
+	holds "$out/reset.out" 'warns("stopped or reset") and (comm("sh") | is_partial) and
+		all(.rows[]; is_partial or .comm == "usleep")'
 }
 
 keeps_report() {
@@ -50,7 +52,9 @@ check 'a full buffer with overwrite off' tells_of_dropped full
 check 'the same in an instance' tells_of_dropped full-instance
 check 'a pause in a region, from trace.dat' marks_pause paused.dat '.ns < 100e6'
 check 'a pause in a region, from text' marks_pause paused.txt '.ns == null'
-check 'a pause in a region, under stat' gave pause '(region("paused") | is_partial) and warns("paused")'
+check 'a pause in a region, under stat' gave pause \
+	'[.rows[].region] == ["before"] and warns("1 region in which records were lost") and warns("paused")'
+check 'the same on a kernel with no log' gave pause-no-log '(region("paused") | is_partial) and warns("paused")'
 for form in txt dat; do
 	check "a region that hops to a CPU which lost records, from $form" marks_hops hop.$form
 	check "a CPU that was offline lacks nothing, from $form" reports "$out/unplugged.$form" \

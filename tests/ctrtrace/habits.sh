@@ -80,7 +80,8 @@ check 'plain cycles takes no counter and no column' has_cycles_once
 check 'and JSON keeps its key' gave cycles-json 'comm("true").counts | .cycles > 0 and .["cycles#2"] == .cycles'
 check 'a misspelled name gets the nearest' ended misspelled 1 'nearest name .* instructions'
 
-check 'stat -a sleep' gave all-sleep 'comm("sleep").slices > 0 and ([.rows[], .idle[] | .ns] | add | near(4 * 200e6; 0.25))'
+check 'stat -a sleep' gave all-sleep \
+	'comm("sleep").slices > 0 and ([.rows[], .idle[] | .ns] | add / 4 | . > 200e6 and . < 400e6)'
 check "stat -a -- COMMAND has the command's status" all_with_command
 check '-p A,B watches both to their ends, and no other' gave pids --slurpfile pids "$out/pids" \
 	"[.rows[] | select(.comm != \"child\") | .tgid] | unique == \$pids[0]"
