@@ -26,6 +26,8 @@ static const struct ratio {
 	{ "bytes", NULL, 0, 88 },
 	{ "log-2", "sched", 0, 0.25 },
 	{ "log-7", "sched", 0, 0.35 },
+	{ "log-2", "sched-nocmd", 0, 0 },
+	{ "log-2-cmd", "sched", 0, 0 },
 	{ "log-default-2", "sched-waking", 0, 0.25 },
 	{ "log-default-7", "sched-waking", 0, 0.30 },
 	{ "log-2", "bpf-2", 0, 0.30 },

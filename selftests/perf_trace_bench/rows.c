@@ -46,14 +46,17 @@ struct row rows[] = {
 
 	ROW("bytes", "a slice in the ring buffer", measure_bytes, &our_slices, .counters = 2),
 
+	/* The log has the tasks' names, so ctrtrace runs it with record-cmd off. */
 	ADDED("log-2", "the log, switches, 2 counters", &our_log,
-	      .counters = 2, .sources = "switch"),
+	      .counters = 2, .sources = "switch", .no_record_cmd = true),
 	ADDED("log-7", "the log, switches, 7 counters", &our_log,
-	      .counters = 7, .sources = "switch"),
+	      .counters = 7, .sources = "switch", .no_record_cmd = true),
 	ADDED("log-default-2", "the log, default sources, 2 counters", &our_log,
-	      .counters = 2, .sources = "default", .wakeups = true),
+	      .counters = 2, .sources = "default", .wakeups = true, .no_record_cmd = true),
 	ADDED("log-default-7", "the log, default sources, 7 counters", &our_log,
-	      .counters = 7, .sources = "default", .wakeups = true),
+	      .counters = 7, .sources = "default", .wakeups = true, .no_record_cmd = true),
+	ADDED("log-2-cmd", "the log, switches, 2 counters, record-cmd", &our_log,
+	      .counters = 2, .sources = "switch"),
 	ADDED("sched-waking", "sched:sched_switch and sched_waking", &sched_switch,
 	      .wakeups = true),
 	ROW("log-syscall", "the log, a system call, 7 counters", measure_added_to_call, &our_log,
