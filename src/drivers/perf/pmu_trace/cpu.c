@@ -16,7 +16,10 @@
 #define EVENTS_WRAP_NS	BIT_ULL(28)
 
 /* No event comes a thousand times a nanosecond, so its count fits 32 bits. */
-#define SHORT_SLICE_NS	BIT_ULL(22)
+static bool is_short(const struct pmu_trace_slice *slice)
+{
+	return !(slice->ns >> 22);
+}
 
 /* A zeroed reading is older than any epoch. */
 DEFINE_PER_CPU(struct pmu_trace_cpu, pmu_trace_cpus) = { .epoch = 1 };
@@ -59,8 +62,7 @@ static bool counted_throughout(const struct pmu_trace_cpu *pc, unsigned int colu
 	       !may_have_wrapped(pc->pmu, column, reading->slice.ns);
 }
 
-static void check_each_column(const struct pmu_trace_cpu *pc,
-				       struct pmu_trace_reading *reading)
+static void check_each_column(const struct pmu_trace_cpu *pc, struct pmu_trace_reading *reading)
 {
 	struct pmu_trace_slice *slice = &reading->slice;
 	unsigned int column;
@@ -83,7 +85,7 @@ static noinline bool read_from_source(struct pmu_trace_cpu *pc, struct pmu_trace
 	if (pc->source)
 		pc->source->read(pc, reading);
 
-	ordinary = reading->epoch == pc->epoch && reading->slice.ns < SHORT_SLICE_NS &&
+	ordinary = reading->epoch == pc->epoch && is_short(&reading->slice) &&
 		   reading->slice.counted == pc->layout.live && pc->layout.live;
 	if (!ordinary)
 		check_each_column(pc, reading);
@@ -113,20 +115,21 @@ static noinline bool read_after_move(struct pmu_trace_cpu *pc, struct pmu_trace_
 	return read_from_source(pc, reading);
 }
 
-static __always_inline bool read_if_there(struct pmu_trace_cpu *pc, u32 in_use, unsigned int n,
-					  struct pmu_trace_reading *reading)
+static __always_inline bool read_if_there(struct pmu_trace_cpu *pc, unsigned long in_use,
+					  unsigned int n, struct pmu_trace_reading *reading)
 {
 	struct perf_event *event;
+	unsigned long column;
 
 	if (n >= QUICK_REGISTERS || !(in_use & BIT(n)))
 		return true;
 
 	event = pc->direct.registers[n].event;
+	column = pc->direct.registers[n].column;
 	if (unlikely(event->hw.idx != quick_idx(n)))
 		return false;
 
-	pmu_trace_advance(reading, pc->direct.registers[n].column,
-			  read_counter(event, quick_idx(n)));
+	pmu_trace_advance(reading, column, read_counter(event, quick_idx(n)));
 	return true;
 }
 
@@ -134,26 +137,28 @@ static __always_inline bool read_if_there(struct pmu_trace_cpu *pc, u32 in_use, 
 static __always_inline bool read_quickly(struct pmu_trace_cpu *pc,
 					 struct pmu_trace_reading *reading)
 {
-	u32 in_use = pc->direct.in_use;
+	unsigned long in_use = pc->direct.in_use;
 
 	if (!read_if_there(pc, in_use, 0, reading))
 		return read_after_move(pc, reading, 0);
-	if (!read_if_there(pc, in_use, 1, reading))
-		return read_after_move(pc, reading, 1);
-	if (!read_if_there(pc, in_use, 2, reading))
-		return read_after_move(pc, reading, 2);
-	if (!read_if_there(pc, in_use, 3, reading))
-		return read_after_move(pc, reading, 3);
-	if (!read_if_there(pc, in_use, 4, reading))
-		return read_after_move(pc, reading, 4);
-	if (!read_if_there(pc, in_use, 5, reading))
-		return read_after_move(pc, reading, 5);
+	if (in_use & GENMASK(5, 1)) {
+		if (!read_if_there(pc, in_use, 1, reading))
+			return read_after_move(pc, reading, 1);
+		if (!read_if_there(pc, in_use, 2, reading))
+			return read_after_move(pc, reading, 2);
+		if (!read_if_there(pc, in_use, 3, reading))
+			return read_after_move(pc, reading, 3);
+		if (!read_if_there(pc, in_use, 4, reading))
+			return read_after_move(pc, reading, 4);
+		if (!read_if_there(pc, in_use, 5, reading))
+			return read_after_move(pc, reading, 5);
+	}
 	if (!read_if_there(pc, in_use, QUICK_CYCLES, reading))
 		return read_after_move(pc, reading, QUICK_CYCLES);
 	if (!read_if_there(pc, in_use, QUICK_INSTRUCTIONS, reading))
 		return read_after_move(pc, reading, QUICK_INSTRUCTIONS);
 
-	return reading->slice.ns < SHORT_SLICE_NS;
+	return true;
 }
 
 /* All of pmu_trace_read() but the clock. */
@@ -161,7 +166,7 @@ bool __pmu_trace_read(struct pmu_trace_reading *reading)
 {
 	struct pmu_trace_cpu *pc = this_cpu_ptr(&pmu_trace_cpus);
 
-	if (likely(reading->quick_epoch == pc->epoch))
+	if (likely(reading->quick_epoch == pc->epoch && is_short(&reading->slice)))
 		return read_quickly(pc, reading);
 
 	return read_from_source(pc, reading);

@@ -17,14 +17,14 @@ void pmu_log_empty_batch(struct log_batch *batch)
 	memset(&batch->described, 0, sizeof(batch->described));
 }
 
-/* Comes first in a batch, so no task's description has the index 0. */
 void pmu_log_describe_columns(struct log_batch *batch, u32 counted)
 {
 	const struct pmu_trace_layout *layout = pmu_trace_layout();
 	size_t len = strlen(layout->names);
+	u32 width = 1 + fls((counted | layout->live) & ~pmu_trace_bit(PMU_TRACE_CYCLES));
 
-	batch->width = 1 + fls((counted | layout->live) & ~pmu_trace_bit(PMU_TRACE_CYCLES));
-	batch_put(batch, log_head(LOG_COLUMNS, batch->width, len));
+	batch->span_words = 2 + width;
+	batch_put(batch, log_head(LOG_COLUMNS, width, len));
 	batch_put(batch, counted);
 	batch_put(batch, layout->live);
 	batch_put_text(batch, layout->names, len);
@@ -64,7 +64,8 @@ static bool prepend(char **start, const char *limit, const char *text)
 static u64 describe_cgroup(struct log_batch *batch, struct task_struct *task)
 {
 	struct cgroup *cgroup = log_cgroup_of(task);
-	char path[LOG_MAX_TEXT], *end = path + sizeof(path), *start = end;
+	/* It is built from its end, in the words that it may take. */
+	char *path = (char *)(batch->next + NAME_WORDS), *end = path + LOG_MAX_TEXT, *start = end;
 	u64 id = cgroup_id(cgroup);
 
 	if (batch->described.cgroup[id % NAME_SLOTS] == id)
@@ -92,6 +93,27 @@ static u64 describe_cgroup(struct log_batch *batch, struct task_struct *task)
 }
 #endif
 
+/* The slot that holds @pid, or else the free one that should. */
+static struct log_task **batch_task_slot(struct log_batch *batch, pid_t pid)
+{
+	unsigned int hash = pid;
+	struct log_task **slot;
+
+	do {
+		slot = &batch->described.task[hash++ % TASK_SLOTS];
+	} while (*slot && (*slot)->pid != pid);
+
+	return slot;
+}
+
+/* Returns NULL unless the batch describes @task as it is now, but for its name. */
+struct log_task *pmu_log_find_task(struct log_batch *batch, struct task_struct *task)
+{
+	struct log_task *known = *batch_task_slot(batch, task->pid);
+
+	return known && known->tgid == task->tgid && has_same_cgroup(known, task) ? known : NULL;
+}
+
 static struct log_task *put_task(struct log_batch *batch, struct task_struct *task, u32 number,
 				 u64 cgroup)
 {
@@ -104,7 +126,7 @@ static struct log_task *put_task(struct log_batch *batch, struct task_struct *ta
 	new->cgroup[1] = upper_32_bits(cgroup);
 	memcpy(new->comm, task->comm, sizeof(new->comm));
 
-	*batch_task_slot(batch, new->pid) = batch->next - batch->words;
+	*batch_task_slot(batch, new->pid) = new;
 	batch->next += RENAME_WORDS;
 
 	return new;
@@ -112,8 +134,8 @@ static struct log_task *put_task(struct log_batch *batch, struct task_struct *ta
 
 struct log_task *pmu_log_describe_task(struct log_batch *batch, struct task_struct *task)
 {
-	unsigned int at = *batch_task_slot(batch, task->pid);
-	u32 number = at ? log_argument(batch_task_at(batch, at)->head) : batch->nr_tasks++;
+	struct log_task *old = *batch_task_slot(batch, task->pid);
+	u32 number = old ? log_argument(old->head) : batch->nr_tasks++;
 
 	return put_task(batch, task, number, describe_cgroup(batch, task));
 }

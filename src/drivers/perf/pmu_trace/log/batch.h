@@ -23,9 +23,10 @@
 
 #define MAX_HANDLER_NAME	64
 #define COLUMNS_WORDS		(3 + WORDS(sizeof_field(struct pmu_trace_list, names)))
-#define HANDLER_WORDS		(3 + WORDS(MAX_HANDLER_NAME))
+#define NAME_WORDS		3
+#define HANDLER_WORDS		(NAME_WORDS + WORDS(MAX_HANDLER_NAME))
 #define RENAME_WORDS		WORDS(sizeof(struct log_task))
-#define TASK_WORDS		(RENAME_WORDS + 3 + WORDS(LOG_MAX_TEXT))
+#define TASK_WORDS		(RENAME_WORDS + NAME_WORDS + WORDS(LOG_MAX_TEXT))
 
 /* More than the tasks that a batch can describe, so that a search always ends. */
 #define TASK_SLOTS		128
@@ -34,27 +35,28 @@
 /**
  * struct log_batch - the words of one record
  * @next:	the first that is free
- * @width:	how many counts an entry has
+ * @span_words:	the size of an entry with counts
+ * @described:	hash tables of what needs no further description. For a task, its
+ *		latest one. The others may forget, at the cost of a repeat.
  * @nr_tasks:	how many tasks have a number
- * @described:	hash tables of what needs no further description. For a task, the
- *		index of its latest one. The others may forget, at the cost of a repeat.
  * @words:	descriptions and entries
  */
 struct log_batch {
 	u32 *next;
-	unsigned int width;
-	unsigned int nr_tasks;
+	unsigned long span_words;
 	struct {
-		u16 task[TASK_SLOTS];
+		struct log_task *task[TASK_SLOTS];
 		u64 cgroup[NAME_SLOTS];
 		const struct irqaction *handler[NAME_SLOTS];
 	} described;
+	unsigned int nr_tasks;
 	u32 words[BATCH_WORDS];
 };
 
 void pmu_log_empty_batch(struct log_batch *batch);
 void pmu_log_describe_columns(struct log_batch *batch, u32 counted);
 void pmu_log_describe_handler(struct log_batch *batch, int irq, const struct irqaction *action);
+struct log_task *pmu_log_find_task(struct log_batch *batch, struct task_struct *task);
 struct log_task *pmu_log_describe_task(struct log_batch *batch, struct task_struct *task);
 struct log_task *pmu_log_describe_rename(struct log_batch *batch, const struct log_task *old,
 					 struct task_struct *task);
@@ -69,34 +71,24 @@ static inline void batch_put(struct log_batch *batch, u32 word)
 	*batch->next++ = word;
 }
 
+static inline void batch_put_pair(struct log_batch *batch, u32 first, u32 second)
+{
+	u32 *word = batch->next;
+
+	word[0] = first;
+	word[1] = second;
+	batch->next = word + 2;
+}
+
 static inline void batch_put_u64(struct log_batch *batch, u64 value)
 {
-	batch_put(batch, lower_32_bits(value));
-	batch_put(batch, upper_32_bits(value));
+	batch_put_pair(batch, lower_32_bits(value), upper_32_bits(value));
 }
 
 static inline void batch_put_text(struct log_batch *batch, const char *text, size_t len)
 {
-	memcpy(batch->next, text, len);
+	memmove(batch->next, text, len);
 	batch->next += WORDS(len);
-}
-
-static __always_inline struct log_task *batch_task_at(struct log_batch *batch, unsigned int at)
-{
-	return (struct log_task *)&batch->words[at];
-}
-
-/* The slot that holds @pid, or else the free one that should. */
-static __always_inline u16 *batch_task_slot(struct log_batch *batch, pid_t pid)
-{
-	unsigned int hash = pid;
-	u16 *slot;
-
-	do {
-		slot = &batch->described.task[hash++ % TASK_SLOTS];
-	} while (unlikely(*slot && batch_task_at(batch, *slot)->pid != pid));
-
-	return slot;
 }
 
 static inline bool batch_knows_handler(const struct log_batch *batch, unsigned int irq,
@@ -127,9 +119,10 @@ static inline u64 log_cgroup_id_of(struct task_struct *task)
 static __always_inline bool has_same_name(const struct log_task *known, struct task_struct *task)
 {
 	const u64 *old = (const u64 *)known->comm, *new = (const u64 *)task->comm;
+	bool head = get_unaligned(old) == get_unaligned(new);
+	bool tail = get_unaligned(old + 1) == get_unaligned(new + 1);
 
-	return get_unaligned(old) == get_unaligned(new) &&
-	       get_unaligned(old + 1) == get_unaligned(new + 1);
+	return head && tail;
 }
 
 static __always_inline bool has_same_cgroup(const struct log_task *known, struct task_struct *task)
@@ -137,18 +130,14 @@ static __always_inline bool has_same_cgroup(const struct log_task *known, struct
 	return log_task_cgroup(known) == log_cgroup_id_of(task);
 }
 
-/* Returns NULL unless the batch describes @task as it is now. */
-static __always_inline struct log_task *batch_find_task(struct log_batch *batch,
-							struct task_struct *task)
+/* The description of @task, perhaps as it once was, if that is in the first slot to try. */
+static __always_inline struct log_task *batch_find_quickly(struct log_batch *batch,
+							   struct task_struct *task)
 {
-	unsigned int at = *batch_task_slot(batch, task->pid);
-	struct log_task *known = batch_task_at(batch, at);
+	struct log_task *known = batch->described.task[(u32)task->pid % TASK_SLOTS];
+	pid_t pid = task->pid, tgid = task->tgid;
 
-	if (at && known->tgid == task->tgid && has_same_name(known, task) &&
-	    has_same_cgroup(known, task))
-		return known;
-
-	return NULL;
+	return likely(known && (known->pid == pid) & (known->tgid == tgid)) ? known : NULL;
 }
 
 #endif /* _PMU_LOG_BATCH_H */

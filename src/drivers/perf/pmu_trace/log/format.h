@@ -39,7 +39,7 @@ enum log_type {
 
 /* The kinds of each type. */
 enum { NAME_OF_CGROUP, NAME_OF_HANDLER };
-enum { LEFT_DEAD = 5, LEFT_ZOMBIE, LEFT_PREEMPTED = 15 };
+enum { LEFT_ASLEEP = 1, LEFT_DEAD = 5, LEFT_ZOMBIE, LEFT_PREEMPTED = 15 };
 enum { WOKEN_BY_TASK, WOKEN_BY_SOFTIRQ, WOKEN_BY_IRQ, WOKEN_AS_NEW };
 enum { IRQ_HARD, IRQ_SOFT };
 enum { MARKER_OURS, MARKER_FTRACE };
@@ -62,6 +62,20 @@ static __always_inline u32 log_argument(u32 head)
 	return head >> 8;
 }
 
+/* A call has the top 16 bits of a head. */
+static __always_inline u32 log_call(u32 call)
+{
+	return log_head(0, 0, call << CALL_SHIFT);
+}
+
+/* The counts are as many as the batch's columns need. */
+struct log_span {
+	u32 head;
+	u32 ns;
+	u32 cycles;
+	u32 count[6];
+};
+
 struct log_task {
 	u32 head;
 	pid_t pid;
@@ -69,6 +83,12 @@ struct log_task {
 	u32 cgroup[2];
 	char comm[16];
 };
+
+/* A head whose argument is the task's number. */
+static __always_inline u32 log_task_head(enum log_type type, u32 kind, const struct log_task *task)
+{
+	return log_head(type, kind, log_argument(task->head));
+}
 
 static __always_inline u64 log_task_cgroup(const struct log_task *task)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The log's five sources: where each hooks into the kernel, and what it logs.
+ * The log's sources: where each hooks into the kernel, and what it logs.
  */
 
 #include <linux/compat.h>
@@ -24,55 +24,72 @@
 /* A CPU may stay idle for ever, and no timer wakes it. So it keeps no more than this. */
 #define MAX_IDLE_AGE_NS	(5 * NSEC_PER_MSEC)
 
-static __always_inline u32 encode_call(long number)
+static __always_inline u32 encode_call(int number)
 {
-	u32 call = number < 0 ? CALL_NONE : min_t(long, number, CALL_UNKNOWN);
+	u32 call = number < 0 ? CALL_NONE : min(number, CALL_UNKNOWN);
 
 	return IS_ENABLED(CONFIG_ARM) || is_compat_task() ? call | CALL_ARM32 : call;
 }
 
 /* 32-bit Arm does not note that a task has left a system call. */
-static __always_inline u32 current_call(void)
+static __always_inline int call_number(struct task_struct *task)
 {
-	if (current->flags & PF_KTHREAD)
-		return CALL_NONE;
-	if (IS_ENABLED(CONFIG_ARM))
-		return encode_call(CALL_UNKNOWN);
-
-	return encode_call(syscall_get_nr(current, task_pt_regs(current)));
+	return IS_ENABLED(CONFIG_ARM) ? CALL_UNKNOWN : syscall_get_nr(task, task_pt_regs(task));
 }
 
-static __always_inline void log_switch(struct task_struct *next, u32 state)
+static __always_inline void log_switch(struct task_struct *next, u32 state, u32 call)
 {
 	struct pmu_log *log = log_for(SOURCE_SWITCH);
-	u32 call, number;
+	struct log_task *running;
+	bool to_idle;
 
 	if (unlikely(!log))
 		return;
 
 	log_read(log);
 	log_check_name(log);
-	log->running = log_task(log, next);
-	number = log_argument(log->running->head);
-	call = current_call() | (current->in_iowait ? CALL_IOWAIT : 0);
-	log_put_span(log, log_head(LOG_SWITCH, state, call << CALL_SHIFT | number));
+	running = log_next_task(log, next);
+	to_idle = !running->pid;
+	log_put_span(log, log_task_head(LOG_SWITCH, state, running) | log_call(call));
+	log->running = running;
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		log->softirq = -1;
 
 	/* A recorder may stop, with no flush, as soon as its command has ended. */
-	if (unlikely(state == LEFT_DEAD || state == LEFT_ZOMBIE) ||
-	    (!next->pid && log->header.end - log->header.start >= MAX_IDLE_AGE_NS))
+	if (unlikely(state == LEFT_DEAD || state == LEFT_ZOMBIE ||
+		     (to_idle && log->header.end - log->header.start >= MAX_IDLE_AGE_NS)))
 		pmu_log_write(log, LOG_AGED, next);
 	else
 		log_finish(log, next);
 }
 
+static noinline void log_any_switch(struct task_struct *next, u32 state)
+{
+	struct task_struct *prev = current;
+	u32 call = prev->flags & PF_KTHREAD ? CALL_NONE : encode_call(call_number(prev));
+
+	log_switch(next, state, prev->in_iowait ? call | CALL_IOWAIT : call);
+}
+
+/* Then the number is all that there is to say of the call. */
+static __always_inline bool is_in_plain_call(struct task_struct *task)
+{
+	return !(task->flags & PF_KTHREAD) && !task->in_iowait && !is_compat_task() &&
+	       (u32)call_number(task) < SZ_4K;
+}
+
+/* Most switches are from a task that sleeps in a system call, so those get code of their own. */
 static void probe_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			       struct task_struct *next, unsigned int prev_state)
 {
-	u32 state = __task_state_index(prev_state, prev->exit_state);
+	bool asleep = !preempt && (prev_state & TASK_INTERRUPTIBLE);
 
-	log_switch(next, preempt ? LEFT_PREEMPTED : state);
+	if (likely(asleep && is_in_plain_call(prev)))
+		log_switch(next, LEFT_ASLEEP, call_number(prev));
+	else if (!preempt)
+		log_any_switch(next, __task_state_index(prev_state, prev->exit_state));
+	else
+		log_any_switch(next, LEFT_PREEMPTED);
 }
 
 #ifdef CONFIG_CGROUPS
@@ -84,7 +101,7 @@ static void follow_cgroup(void *unused)
 		return;
 
 	pmu_log_checkpoint(log);
-	pmu_log_new_task(log, current);
+	pmu_log_task(log, current);
 	log_finish(log, current);
 }
 
@@ -113,46 +130,53 @@ static void probe_cgroup_attach_task(void *unused, struct cgroup *cgroup, const 
 }
 #endif
 
-static __always_inline void put_wakeup(struct pmu_log *log, struct task_struct *task, u32 kind)
+static __always_inline void log_wakeup(struct task_struct *task, u32 kind)
 {
-	u64 ns = local_clock_noinstr() - log->header.end;
-	u32 number;
+	struct pmu_log *log = log_for(SOURCE_WAKEUP);
+	u32 head;
+	u64 ns;
 
-	if (unlikely(ns > U32_MAX)) {
+	if (unlikely(!log))
+		return;
+
+	ns = local_clock_noinstr() - log->header.end;
+	if (unlikely(upper_32_bits(ns))) {
 		pmu_log_checkpoint(log);
 		log_finish(log, current);
 		ns = 0;
 	}
 
-	number = log_argument(log_task(log, task)->head);
-	batch_put_u64(&log->batch, ns << 32 | log_head(LOG_WAKEUP, kind, number));
+	head = log_task_head(LOG_WAKEUP, kind, log_task(log, task));
 	log->header.entries++;
+	batch_put_pair(&log->batch, head, ns);
 	log_finish(log, current);
 }
 
-/* A task that wakes itself does so with interrupts on. */
-static __always_inline void log_wakeup(struct task_struct *task, u32 kind)
+static noinline void log_any_wakeup(struct task_struct *task, u32 kind)
 {
-	struct pmu_log *log;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	log = log_for(SOURCE_WAKEUP);
-	if (likely(log))
-		put_wakeup(log, task, kind);
+	log_wakeup(task, kind);
 	local_irq_restore(flags);
 }
 
-/* Unlike sched_wakeup, this always runs in the waker's context. */
+/*
+ * Unlike sched_wakeup, this always runs in the waker's context. It holds the
+ * task's pi_lock, with interrupts off, unless that is the current task.
+ */
 static void probe_sched_waking(void *unused, struct task_struct *task)
 {
-	log_wakeup(task, hardirq_count() ? WOKEN_BY_IRQ :
-			 in_serving_softirq() ? WOKEN_BY_SOFTIRQ : WOKEN_BY_TASK);
+	if (likely(in_task() && task != current))
+		log_wakeup(task, WOKEN_BY_TASK);
+	else
+		log_any_wakeup(task, hardirq_count() ? WOKEN_BY_IRQ :
+				     in_serving_softirq() ? WOKEN_BY_SOFTIRQ : WOKEN_BY_TASK);
 }
 
 static void probe_sched_wakeup_new(void *unused, struct task_struct *task)
 {
-	log_wakeup(task, WOKEN_AS_NEW);
+	log_any_wakeup(task, WOKEN_AS_NEW);
 }
 
 /* A pseudo-NMI may have come in the middle of another entry. */

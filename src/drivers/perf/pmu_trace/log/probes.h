@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The log's five sources: where each hooks into the kernel, and what it logs.
+ * The log's sources: where each hooks into the kernel, and what it logs.
  */
 #ifndef _PMU_LOG_PROBES_H
 #define _PMU_LOG_PROBES_H

@@ -6,7 +6,7 @@
 #include "writer.h"
 
 #define LONG_WORDS	(2 * SPAN_WORDS - 1)
-#define MARKER_WORDS(len) (SPAN_WORDS + 2 + WORDS(len))
+#define MARKER_WORDS	(SPAN_WORDS + 2 + WORDS(LOG_MAX_TEXT))
 
 /* What a new batch begins with, and then the most that anything asks for. */
 static_assert(2 * (COLUMNS_WORDS + TASK_WORDS + HANDLER_WORDS) < BATCH_WORDS);
@@ -83,7 +83,7 @@ static void put_long_span(struct pmu_log *log)
 	batch_put(batch, log_head(LOG_LONG, 0, 0));
 	batch_put_u64(batch, slice->ns);
 	batch_put_u64(batch, slice->count[PMU_TRACE_CYCLES]);
-	for (column = 0; column < batch->width - 1; column++)
+	for (column = 0; column < batch->span_words - 3; column++)
 		batch_put_u64(batch, slice->count[column]);
 	log->header.entries++;
 	log->header.end = log->reading.time;
@@ -111,16 +111,19 @@ void pmu_log_rename(struct pmu_log *log)
 	log->running = pmu_log_describe_rename(&log->batch, log->running, current);
 }
 
-struct log_task *pmu_log_new_task(struct pmu_log *log, struct task_struct *task)
+struct log_task *pmu_log_task(struct pmu_log *log, struct task_struct *task)
 {
-	struct log_task *new;
+	struct log_task *known = pmu_log_find_task(&log->batch, task);
+
+	if (known)
+		return known;
 
 	make_room(log, TASK_WORDS);
-	new = pmu_log_describe_task(&log->batch, task);
+	known = pmu_log_describe_task(&log->batch, task);
 	if (task == current)
-		log->running = new;
+		log->running = known;
 
-	return new;
+	return known;
 }
 
 void pmu_log_name_handler(struct pmu_log *log)
@@ -142,15 +145,14 @@ void pmu_log_flush(struct pmu_log *log, u32 why)
 	pmu_log_write(log, why, current);
 }
 
-/* Leaves room for one more entry, so log_finish() may come late. */
+/* Any marker fits a batch that is not full, and leaves room for one more entry. */
 void pmu_log_marker(struct pmu_log *log, u32 kind, const char *text, size_t len)
 {
 	log_read(log);
+	log_finish(log, current);
 	log_check_name(log);
-	make_room(log, MARKER_WORDS(len));
 	log_put_span(log, log_head(LOG_MARKER, kind, len));
-	batch_put(&log->batch, current->min_flt);
-	batch_put(&log->batch, current->maj_flt);
+	batch_put_pair(&log->batch, current->min_flt, current->maj_flt);
 	batch_put_text(&log->batch, text, len);
 }
 
@@ -160,7 +162,7 @@ static void begin_with_sources(struct pmu_log *log, u32 sources)
 
 	/* One of ftrace's markers is no place to write a batch, so any must fit. */
 	if (sources & SOURCE_MARKER)
-		spare += RENAME_WORDS + MARKER_WORDS(LOG_MAX_TEXT);
+		spare += RENAME_WORDS + MARKER_WORDS;
 
 	log->limit = log->batch.words + BATCH_WORDS - spare;
 	log->header.sources = sources;

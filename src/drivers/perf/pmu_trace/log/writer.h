@@ -14,7 +14,7 @@
 
 #include "batch.h"
 
-#define SPAN_WORDS	(2 + PMU_TRACE_COLUMNS)
+#define SPAN_WORDS	WORDS(sizeof(struct log_span))
 
 /**
  * struct log_header - what a record says about its batch
@@ -23,10 +23,10 @@
  * @irq:	the interrupt whose handler was running at @start, or -1
  * @softirq:	the same for a softirq
  * @seq:	how many batches came before it
- * @entries:	how many entries it has
- * @first:	how many came before it
+ * @first:	how many entries came before it
  * @start:	when its first span began
  * @end:	when its last span ended
+ * @entries:	how many it has
  */
 struct log_header {
 	u32 why;
@@ -34,17 +34,16 @@ struct log_header {
 	int irq;
 	int softirq;
 	u32 seq;
-	u32 entries;
 	u64 first;
 	u64 start;
 	u64 end;
+	u64 entries;
 };
 
 /**
  * struct pmu_log - one CPU's log
  * @reading:	where the open span began, or after log_read(), where it ends
  * @header:	of the open batch
- * @running:	the description of the task that has the CPU
  * @limit:	the batch is full once it has gone past this word
  * @counted:	the columns that it last said were counted
  * @version:	that of the layout which it last described
@@ -52,12 +51,12 @@ struct log_header {
  * @softirq:	the same for a softirq
  * @action:	that handler
  * @record:	writes a batch to the trace
+ * @running:	the description of the task that has the CPU
  * @batch:	the open batch
  */
 struct pmu_log {
 	struct pmu_trace_reading reading;
 	struct log_header header;
-	struct log_task *running;
 	u32 *limit;
 	u32 counted;
 	u32 version;
@@ -65,6 +64,7 @@ struct pmu_log {
 	int softirq;
 	const struct irqaction *action;
 	void (*record)(const struct log_header *header, const u32 *words, unsigned int nr_words);
+	struct log_task *running;
 	struct log_batch batch;
 };
 
@@ -83,7 +83,7 @@ void pmu_log_marker(struct pmu_log *log, u32 kind, const char *text, size_t len)
 /* The slow halves of the functions below. */
 void pmu_log_odd_span(struct pmu_log *log);
 void pmu_log_rename(struct pmu_log *log);
-struct log_task *pmu_log_new_task(struct pmu_log *log, struct task_struct *task);
+struct log_task *pmu_log_task(struct pmu_log *log, struct task_struct *task);
 
 /* This CPU's log, if it takes entries from @source. */
 static __always_inline struct pmu_log *log_for(u32 source)
@@ -108,30 +108,35 @@ static __always_inline void log_check_name(struct pmu_log *log)
 
 static __always_inline struct log_task *log_task(struct pmu_log *log, struct task_struct *task)
 {
-	struct log_task *known = batch_find_task(&log->batch, task);
+	struct log_task *known = batch_find_quickly(&log->batch, task);
 
-	return likely(known) ? known : pmu_log_new_task(log, task);
+	return likely(known) ? known : pmu_log_task(log, task);
+}
+
+/* A task that is about to run must be described as in the right cgroup. */
+static __always_inline struct log_task *log_next_task(struct pmu_log *log, struct task_struct *task)
+{
+	struct log_task *known = batch_find_quickly(&log->batch, task);
+
+	return likely(known && has_same_cgroup(known, task)) ? known : pmu_log_task(log, task);
 }
 
 /* Storing every column costs less than a loop. The next entry overwrites the spare ones. */
 static __always_inline void log_put_span(struct pmu_log *log, u32 head)
 {
 	const struct pmu_trace_slice *slice = &log->reading.slice;
-	u32 *word = log->batch.next;
+	const u64 *count = slice->count;
+	u32 *word = log->batch.next, *next = word + log->batch.span_words;
 
-	word[0] = head;
-	word[1] = slice->ns;
-	word[2] = slice->count[PMU_TRACE_CYCLES];
-	word[3] = slice->count[0];
-	word[4] = slice->count[1];
-	word[5] = slice->count[2];
-	word[6] = slice->count[3];
-	word[7] = slice->count[4];
-	word[8] = slice->count[5];
-
-	log->batch.next = word + 2 + log->batch.width;
+	*(struct log_span *)word = (struct log_span){
+		.head	= head,
+		.ns	= slice->ns,
+		.cycles	= count[PMU_TRACE_CYCLES],
+		.count	= { count[0], count[1], count[2], count[3], count[4], count[5] },
+	};
 	log->header.entries++;
 	log->header.end = log->reading.time;
+	log->batch.next = next;
 }
 
 static __always_inline bool log_is_full(const struct pmu_log *log)
