@@ -107,15 +107,23 @@ static bool find_kernel_cycles(const struct comparison *comparison, const struct
 	return false;
 }
 
-static struct pair user_instructions(const struct modes *instructions, struct pair user_cycles,
-				     struct pair all_cycles)
+/*
+ * If the user's are not counted apart, both modes are taken to have the same IPC in a
+ * usual pass. The kernel's extra cycles may have had any lower one, and that doubt must
+ * not pass for stalls in user mode.
+ */
+static struct pair user_instructions(const struct modes *instructions, struct pair user,
+				     struct pair kernel)
 {
 	struct pair all = instructions->of[SCOPE_ALL];
+	double ipc = all.usual / (user.usual + kernel.usual);
+	double least = all.now - kernel.now * ipc, unstalled = user.now * ipc;
+	double most = change(kernel) > 0 ? all.now - kernel.usual * ipc : least;
 
 	if (instructions->has[SCOPE_USER])
 		return instructions->of[SCOPE_USER];
-	return (struct pair){ all.now * user_cycles.now / all_cycles.now,
-			      all.usual * user_cycles.usual / all_cycles.usual };
+	return (struct pair){ unstalled < least ? least : unstalled > most ? most : unstalled,
+			      user.usual * ipc };
 }
 
 static void find_counter(struct running_growth *growth, const struct comparison *comparison,
@@ -176,7 +184,7 @@ static void split_cycles(struct running_growth *growth, const struct comparison 
 
 	growth->ns[PART_KERNEL] = change(kernel) * cycle_ns;
 	growth->cycles = minus(all, kernel);
-	growth->instructions = user_instructions(&instructions, growth->cycles, all);
+	growth->instructions = user_instructions(&instructions, growth->cycles, kernel);
 	if (!is_positive(growth->instructions) || !is_positive(growth->cycles)) {
 		growth->ns[PART_UNSPLIT] = change(growth->cycles) * cycle_ns;
 		return;
