@@ -203,6 +203,39 @@ static void check_plan(void)
 		    "Apply the latest perf-trace-counters patches.");
 }
 
+static bool has_event_on(struct tracefs_instance *where)
+{
+	char *events = tracefs_instance_file_read(where, "set_event", NULL);
+	bool found = events && *events;
+
+	free(events);
+	return found;
+}
+
+static int find_event(const char *name, void *found)
+{
+	struct tracefs_instance *other = tracefs_instance_alloc(NULL, name);
+
+	*(bool *)found |= !other || has_event_on(other);
+	tracefs_instance_free(other);
+	return 0;
+}
+
+/*
+ * ftrace's own list of tasks costs a switch as much as the log does, which has no need of
+ * it. But turning that off also takes it from every event that is on, in any instance.
+ */
+static void skip_task_names(void)
+{
+	bool found = has_event_on(NULL);
+
+	tracefs_instances_walk(find_event, &found);
+	if (found)
+		return;
+	setting_write(instance, "trace_options", "norecord-cmd");
+	setting_write(instance, "trace_options", "norecord-tgid");
+}
+
 static void choose_sources(void)
 {
 	int error;
@@ -231,8 +264,10 @@ struct tracefs_instance *session_open(const struct session_options *options,
 		choose_counters(options->events, &trace->columns);
 	else if (plan.saved)
 		choose_default_counters();
-	if (session_has_log())
+	if (session_has_log()) {
 		choose_sources();
+		skip_task_names();
+	}
 	return instance;
 }
 
