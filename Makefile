@@ -32,6 +32,7 @@ test-all:
 
 bench:
 	@bench/switch-cost
+	@bench/reader-cost
 	@bench/report-speed
 
 fuzz:
