@@ -18,4 +18,7 @@ check 'its text on the host' reports "$out/trace.txt" is_family
 check 'its trace.dat on the host' reports "$out/trace.dat" is_family
 check 'its trace.dat in the guest' reads_alike static trace.dat
 check "an arm64 kernel's trace.dat in the guest" reads_alike wide v1.dat
+check "record's file" reports "$out/saved.dat" 'is_frames and .warnings == []' --by region
+check "the flight recorder's" reports "$out/when.dat" \
+	'region("frame 60").wall_ns > 40e6 and all(.rows[]; .region != "frame 30")' --by region
 finish

@@ -14,6 +14,15 @@ check "a task's counts on each cluster" gave split "
 	.armv8_cortex_a53[$little] > 0 and .armv8_cortex_a57[$little] == null and .armv8_cortex_a57.instructions > 0"
 check 'a column that one cluster lacks is marked as partial' gave whole \
 	"any(.rows[]; .comm == \"sh\" and .partial == [$little] and .ipc > 0)"
+check "record's file names the clusters" reports "$out/saved.dat" '.lost == 0 and .warnings == [] and
+	([.rows[] | select(.comm == "workload") | .cluster] | unique) == ["armv8_cortex_a53", "armv8_cortex_a57"]' \
+	--by comm,cluster
+check "and has each CPU's pages in order" reports "$out/saved.dat" \
+	'(.rows | map(select(.region == "frame") | [.cpu, .count]) | sort) == [range(4) | [., 5]]' --by region,cpu
+check 'and tells IPIs apart' reports "$out/saved.dat" 'any(.rows[]; .irq == "IPI: Function call")' --by irq -a
+check '--when follows a pass to another CPU' ended when 143 "a pass of 'frame' took 4[0-9]\\."
+check "and the CPUs' parts of the file begin together" reports "$out/when.dat" \
+	'.lost == 0 and .warnings == [] and (.idle | length) == 4' --by cpu -a
 check 'children are followed from CPU to CPU' gave forks 'comm("true").slices >= 40 and .lost == 0'
 
 # QEMU's cores all have one MIDR, so guest/topology edits that in /proc/cpuinfo.
@@ -51,5 +60,6 @@ check 'a number that the list cannot speak for gets none' gave unlistable '.warn
 
 in_guest nopmu --board nopmu
 check 'no PMU, with the default list' ended default 1 'has no PMU'
+check 'no PMU, for record' ended saved 1 'has no PMU'
 check 'no PMU, with a list' ended listed 1 'no PMU|No PMU'
 finish

@@ -28,6 +28,8 @@ check_gpu() {
 	check "$1: jobs and busy time" gave alone "comm(\"game\") | .jobs == 6 and .failed == 0 and
 		(.busy_ns | near($2e6; 0.03)) and .wait_ns > 0 and .wait_ns < .busy_ns / 10"
 	check "$1: a failed job" gave fault 'comm("game") | .jobs == 2 and .failed == 1'
+	check "$1: from record's file" reports "$out/saved.dat" \
+		"comm(\"game\") | .jobs == 6 and (.busy_ns | near($2e6; 0.03))" --by gpu
 	check "$1: from the text of tracefs" reports "$out/trace.txt" \
 		"comm(\"game\") | .jobs == 6 and (.busy_ns | near($2e6; 0.03))" --by gpu
 	# They take turns, and the compositor comes 20 ms late. The driver adds a little to each turn.

@@ -18,6 +18,17 @@ has_only_the_core() {
 	same "$(xargs <<<"$output")" 'r8 2 pmu_trace pmu_trace'
 }
 
+runs_ctrtrace() {
+	local tool
+
+	tool=$("$lab/ctrtrace" guest)
+	"$lab/boot" --with "$tool" 'set -e; cd /tmp
+		ctrtrace stat -- seq 100 | grep -w seq
+		ctrtrace top -i 0.1 -d 0.1 | grep -w ctrtrace
+		ctrtrace record -- seq 100; ctrtrace report trace.dat | grep -w seq'
+}
+
 check 'the build has no warning of ours' builds_without_warning
 check 'the core works alone' has_only_the_core
+check 'stat, top and record work there' runs_ctrtrace
 finish
