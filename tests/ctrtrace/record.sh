@@ -94,6 +94,8 @@ check 'the file has the command, with exact counts' saved family 0 'is_family an
 check 'and the events as they were typed' reports "$out/family.dat" \
 	'comm("child").counts | .["raw-inst-retired:u"] == .["instructions:u"] and .["cycles#2"] == .cycles'
 check 'and the other tasks, for -a' reports "$out/family.dat" 'is_family and any(.rows[]; .comm == "usleep")' -a
+check 'and for --pid' reports "$out/family.dat" 'comm("ctrtrace").slices > 0' \
+	--pid "$(ctrtrace report -a --format json "$out/family.dat" | jq '.rows[] | select(.comm == "ctrtrace").pid')"
 check 'and the names of interrupts' reports "$out/family.dat" 'any(.rows[]; .irq == "arch_timer")' --by irq
 check 'and the cluster' reports "$out/family.dat" 'comm("child").cluster | startswith("armv8_")' --by task,cluster
 check 'trace-cmd reads it' trace_cmd_agrees family
@@ -123,6 +125,12 @@ check 'a signal writes the last part' saved last 138 '.warnings == []'
 check 'and no more' covers last 100 200
 check 'a flight takes bounded memory' is_bounded
 check "a full disk costs a flight's oldest part" keeps_newest_on_full_disk
+
+slow_frame='region("frame") | .slow[0] | .pass == 60 and .causes[0].cause == "blocked"'
+check 'explain records a command' gave explain "{rows: .regions} | ($slow_frame) and region(\"frame\").count == 200"
+check 'and a process' gave explain-pid "{rows: .regions} | $slow_frame and .counts[\"instructions:u\"] > 1e5"
+check "and exits with the command's status" ended explain-status 3
+check 'a limit on its file costs only the rest' ended size-limit 1 'ends early: File too large'
 
 check 'trace_marker with tracing_on 0' leaves_buffer_empty
 check 'the same in a file' saved off-saved 0 'is_frames and .warnings == []' --by region
@@ -156,6 +164,7 @@ check 'an unknown source' refuses "no source 'bogus'" ctrtrace record --sources 
 check '--when without --last' refuses 'needs --last' ctrtrace record --when 'frame>1ms' -a
 check '--when without a limit' refuses "expected 'NAME>TIME'" ctrtrace record --last 1s --when frame -a
 check '--last without a unit' refuses 'is not a time' ctrtrace record --last 5 -a
+check 'explain with -e and a file' refuses 'need one of' ctrtrace explain -e r8 "$out/family.dat"
 check 'no target' refuses 'give one of' ctrtrace record
 check 'a file that cannot be made' refuses 'cannot write /proc/x' ctrtrace record -o /proc/x -a
 finish

@@ -2,14 +2,16 @@
 
 #include "base/error.h"
 #include "cmd/explain.h"
+#include "cmd/record.h"
 #include "read/input.h"
 #include "view/explain/explain.h"
 #include "write/output.h"
 
 static int run_explain(struct options *options)
 {
-	const char *path = only_file(options);
+	const char *path = has_target(options) ? NULL : only_file(options);
 	struct trace *trace = trace_create(options->columns);
+	struct record_run *run = NULL;
 	struct explain *explain;
 	struct output *output;
 
@@ -19,17 +21,21 @@ static int run_explain(struct options *options)
 	explain = explain_start(trace, &options->explain, &options->view.clusters);
 	output = output_open(NULL);
 
-	read_trace(trace, path);
+	if (path)
+		read_trace(trace, path);
+	else
+		run = record_and_read(options, trace);
 	explain_print(output->file, explain, options->view.format);
 	output_close(output);
 	warnings_print(&trace->warnings);
-	return 0;
+	return run ? record_exit_status(run) : 0;
 }
 
 const struct command explain_command = {
 	.name = "explain",
-	.usage = "[--region NAME] [--slower-than TIME] [-n N] [--format FORMAT] FILE",
+	.usage = "[--region NAME] [--slower-than TIME] [-n N] [--format FORMAT]\n"
+		 "        (FILE | -- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
 	.summary = "Finds the slow passes of each region, such as frames, and says why each was slow.",
-	.takes = "RQnLFC" SELECTION_OPTIONS,
+	.takes = "RQnLFC" SELECTION_OPTIONS RECORD_OPTIONS,
 	.run = run_explain,
 };

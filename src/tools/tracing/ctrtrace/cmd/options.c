@@ -263,11 +263,19 @@ static void __noreturn refuse_option(const struct command *command, const char *
 	die_of_usage("%s has no option %s", command->name, word);
 }
 
+static int words_after_dashes(int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++)
+		if (!strcmp(argv[i], "--"))
+			return argc - i - 1;
+	return -1;
+}
+
 void parse_options(const struct command *command, int argc, char **argv, struct options *options)
 {
 	struct option longs[ARRAY_SIZE(known) + 1] = {};
 	char shorts[2 * ARRAY_SIZE(known) + 3];
-	int letter;
+	int letter, nr_last = words_after_dashes(argc, argv);
 
 	options->view.by = view_find(text_of("task"));
 	options->window = WHOLE_WINDOW;
@@ -287,6 +295,7 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 		die_of_usage("--no-irqs does not go with --by %s", options->view.by->name);
 	options->arguments = argv + optind;
 	options->nr_arguments = argc - optind;
+	options->after_dashes = options->nr_arguments == nr_last;
 }
 
 const char *only_file(const struct options *options)

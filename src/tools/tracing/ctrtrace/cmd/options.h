@@ -27,6 +27,7 @@ struct options {
 	u64 interval;
 	char **arguments;
 	int nr_arguments;
+	bool after_dashes;	/* all the arguments came after "--" */
 };
 
 /**

@@ -7,12 +7,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "capture/live.h"
 #include "capture/record/recorder.h"
 #include "capture/signals.h"
 #include "cmd/record.h"
 #include "read/stream/spool.h"
+#include "read/tracedat.h"
 #include "write/output.h"
 
 #define MB	1e6
@@ -100,12 +102,18 @@ static void record(struct record_run *run)
 		target_stop(&run->target, signal ?: SIGTERM);
 }
 
-static int exit_status(struct record_run *run)
+/* One that came meanwhile, such as the SIGXFSZ of a write that failed, must not end us now. */
+static void release_signals(void)
 {
-	int signal = ending_signal(NULL), status;
-
+	poll_with_signals(&(struct pollfd){ .fd = -1 }, 0);
 	restore_signals();
-	status = run->target.command ? target_wait(&run->target) : status_of_signal(signal);
+}
+
+int record_exit_status(struct record_run *run)
+{
+	int status = run->target.command ? target_wait(&run->target) :
+					   status_of_signal(ending_signal(NULL));
+
 	return run->recorder.error ? 1 : status;
 }
 
@@ -209,7 +217,39 @@ static int run_record(struct options *options)
 		copy_file(&run.recorder, output);
 	output_close(output);
 	summarize(&run.recorder, output->path, size_of(run.recorder.fd));
-	return exit_status(&run);
+	release_signals();
+	return record_exit_status(&run);
+}
+
+bool has_target(const struct options *options)
+{
+	const struct session_options *session = &options->session;
+
+	if (options->nr_arguments ? options->after_dashes :
+				    options->target.all || options->target.nr_pids)
+		return true;
+	if (session->events || session->details || session->buffer_kb || options->duration)
+		die_of_usage("-e, --sources, -b and -d need one of: -- COMMAND, -p PID[,PID...], -a");
+	return false;
+}
+
+struct record_run *record_and_read(struct options *options, struct trace *trace)
+{
+	struct record_run *run = zalloc(sizeof(*run));
+	struct recorder *recorder = &run->recorder;
+
+	run->options = options;
+	target_check(&run->target, options->arguments, &options->target);
+	recorder->fd = temporary_file(&recorder->path);
+	record(run);
+	release_signals();
+
+	/* The file's own target has their children too. */
+	trace->pids = (struct pid_list){};
+	read_trace_dat(trace, "the recording", recorder->fd, size_of(recorder->fd));
+	close(recorder->fd);
+	trace_end(trace);
+	return run;
 }
 
 const struct command record_command = {

@@ -10,4 +10,13 @@
 
 extern const struct command record_command;
 
+/* For a verb that takes a FILE or a TARGET. Exits if the options are of both. */
+bool has_target(const struct options *options);
+/*
+ * Records the target into a temporary file, so that no analysis disturbs it. Then reads
+ * that as read_trace() would. The caller's last step is record_exit_status().
+ */
+struct record_run *record_and_read(struct options *options, struct trace *trace);
+int record_exit_status(struct record_run *run);
+
 #endif
