@@ -214,7 +214,9 @@ static void fit_head(struct batch_record *head, const u32 *item, const u32 *end)
 	head->start = head->end;
 	head->first += head->entries;
 	head->entries = 0;
-	for (; item < end && item_words(item, width) <= end - item; item += item_words(item, width)) {
+	for (; item < end; item += item_words(item, width)) {
+		if (item_words(item, width) > end - item)
+			break;
 		if (item_type(item) == ITEM_COLUMNS)
 			width = item_kind(item);
 		head->entries += item_type(item) >= ITEM_SWITCH;

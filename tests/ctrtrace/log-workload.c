@@ -74,7 +74,8 @@ int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
 		if (!strcmp(argv[i], "ours"))
-			run_passes(TRACING "perf_trace_counters/marker", "B|1|ours", 8, 3 * MILLION);
+			run_passes(TRACING "perf_trace_counters/marker", "B|1|ours",
+				   8, 3 * MILLION);
 		else if (!strcmp(argv[i], "apps"))
 			run_passes(TRACING "trace_marker", "B|1|apps", 8, 3 * MILLION);
 		else if (!strcmp(argv[i], "many"))

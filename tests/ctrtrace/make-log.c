@@ -53,8 +53,10 @@
 #define SPARE_WORDS	110
 #define NO_CALL		0x3fff
 
-enum { COLUMNS, TASK, NAME, SWITCH, CHECKPOINT, LONG, WAKEUP, IRQ_ENTRY, IRQ_EXIT, MARKER,
-       SYS_ENTER, SYS_EXIT };
+enum {
+	COLUMNS, TASK, NAME, SWITCH, CHECKPOINT, LONG, WAKEUP, IRQ_ENTRY, IRQ_EXIT, MARKER,
+	SYS_ENTER, SYS_EXIT
+};
 
 struct task {
 	char comm[16];
@@ -374,12 +376,12 @@ static void do_run(char **args)
 
 static void do_until(char **args)
 {
-	char ns[24];
+	char ns[24], *length[MAX_ARGS] = { ns };
 
 	if (START_NS + number(args[0], 0) < now())
 		errx(1, "until %s: that time has passed", args[0]);
 	sprintf(ns, "%llu", START_NS + number(args[0], 0) - now());
-	do_run((char *[MAX_ARGS]){ ns });
+	do_run(length);
 }
 
 static void do_switch(char **args)

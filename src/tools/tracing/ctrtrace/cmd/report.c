@@ -23,9 +23,10 @@ static void check_details(struct trace *trace, const struct view_options *view)
 			     (~trace->details | trace->details_lacked) ? "syscall" : "irq";
 
 	if (needed && !trace->logged)
-		die("%s%s needs the entries of pmu_trace:log, which only a trace.dat has. As root:\n"
+		die("%s%s needs the entries of pmu_trace:log, from a trace.dat. As root:\n"
 		    "ctrtrace record -- COMMAND\nor: trace-cmd record -e pmu_trace COMMAND",
-		    view->by->details ? "--by " : "--no-irqs", view->by->details ? view->by->name : "");
+		    view->by->details ? "--by " : "--no-irqs",
+		    view->by->details ? view->by->name : "");
 	if (trace->details && (needed & ~trace->details))
 		die("the log was recorded without the source '%s'.\n"
 		    "Add that to perf_trace_counters/log_sources, or to --sources of ctrtrace record",

@@ -7,7 +7,8 @@
 
 /* As in /proc/softirqs. */
 static const char * const softirq_names[] = {
-	"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK", "IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
+	"HI", "TIMER", "NET_TX", "NET_RX", "BLOCK",
+	"IRQ_POLL", "TASKLET", "SCHED", "HRTIMER", "RCU",
 };
 
 static const struct text *name_of(struct irqs *irqs, bool soft, int number, struct text name)
@@ -29,7 +30,8 @@ static const struct text *name_of(struct irqs *irqs, bool soft, int number, stru
 const struct irq *irqs_get(struct irqs *irqs, bool soft, int number, struct text name)
 {
 	const struct text *kept = name_of(irqs, soft, number, name);
-	struct irq *irq = map_get(&irqs->all, (uintptr_t)kept, (u64)number << 1 | soft, sizeof(*irq));
+	u64 key = (u64)number << 1 | soft;
+	struct irq *irq = map_get(&irqs->all, (uintptr_t)kept, key, sizeof(*irq));
 
 	*irq = (struct irq){ soft, number, kept };
 	return irq;

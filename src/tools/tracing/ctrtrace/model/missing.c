@@ -178,7 +178,8 @@ static void warn_of_loss(const struct missing *missing, struct warnings *warning
 	warnings_add(warnings, "%s%s%llu %s lost, so totals are too low%s",
 		     loss->wrapped ? "the buffer wrapped: " :
 		     loss->full ? "the buffer was full, with overwrite off: " : "",
-		     loss->estimated ? "about " : loss->uncounted || !loss->count ? "at least " : "",
+		     loss->estimated ? "about " :
+		     loss->uncounted || !loss->count ? "at least " : "",
 		     lost, lost == 1 ? one : many,
 		     missing->causes & GAP_LOST ? "; use a larger buffer" : "");
 }

@@ -171,11 +171,14 @@ struct trace {
 
 #define trace_warn(trace, ...)	warnings_add(&(trace)->warnings, __VA_ARGS__)
 
-#define trace_notify(trace, hook, ...)						\
-	do {									\
-		for (struct listener *to = (trace)->listeners; to; to = to->next)	\
-			if (to->hook)						\
-				to->hook(to, __VA_ARGS__);			\
+#define trace_notify(trace, hook, ...)							\
+	do {										\
+		for (struct listener *to = (trace)->listeners; to; to = to->next) {	\
+			__auto_type notified = (*to).hook;				\
+											\
+			if (notified)							\
+				notified(to, __VA_ARGS__);				\
+		}									\
 	} while (0)
 
 static inline bool trace_follows(const struct trace *trace, int pid, int tgid)

@@ -98,8 +98,8 @@ static const struct text *name_call(struct sums *sums, u32 call)
 	if (*name)
 		return *name;
 	if (call != CALL_UNKNOWN)
-		snprintf(unnamed, sizeof(unnamed), "%ssyscall %u", call & CALL_ARM32 ? "32-bit " : "",
-			 call & ~CALL_ARM32);
+		snprintf(unnamed, sizeof(unnamed), "%ssyscall %u",
+			 call & CALL_ARM32 ? "32-bit " : "", call & ~CALL_ARM32);
 	*name = map_intern(&sums->trace->names, text_of(call_name(call) ?: unnamed));
 	return *name;
 }
@@ -122,7 +122,9 @@ static struct sum *sum_of_span(struct sums *sums, const struct cpu_span *span)
 		return named_sum(sums, span->task->pid ? (uintptr_t)span->cgroup + 1 : 0,
 				 span->cgroup, span);
 	case BY_IRQ:
-		return span->irq ? named_sum(sums, (uintptr_t)span->irq, span->irq->name, span) : NULL;
+		if (!span->irq)
+			return NULL;
+		return named_sum(sums, (uintptr_t)span->irq, span->irq->name, span);
 	case BY_SYSCALL:
 		return sum_of_call(sums, span);
 	default:
@@ -335,7 +337,7 @@ static void *start(struct trace *trace, const struct view_options *options)
 	struct sums *sums = zalloc(sizeof(*sums));
 	enum grouping by = options->by->variant;
 
-	/* A call may go on on another CPU, so only the order of time tells what is in it. */
+	/* A call may end on another CPU, so only the order of time tells what is in it. */
 	sums->listener.adds_up = by != BY_SYSCALL;
 	sums->listener.span = add_span;
 	sums->listener.slice = by <= BY_CPU ? add_slice : NULL;

@@ -135,7 +135,8 @@ static char *keep_text(struct text *text, char *place)
 
 static void queue_record(struct log *log, const struct record *record)
 {
-	struct queued_record *queued = zalloc(sizeof(*queued) + record->comm.len + record->text.len);
+	size_t len = record->comm.len + record->text.len;
+	struct queued_record *queued = zalloc(sizeof(*queued) + len);
 
 	queued->record = *record;
 	keep_text(&queued->record.text, keep_text(&queued->record.comm, queued->texts));
