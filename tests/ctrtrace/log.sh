@@ -225,4 +225,13 @@ make_log <<<'cpu 0 10; run 5; checkpoint; batch version=2; stop'
 check 'a log with no batch to read' refuses 'no batch of it that can be read' ctrtrace report "$log"
 check 'text' text_is_a_summary
 check 'the capture of version 2' capture_opens
+check "a capture with record's notes" reports "$captures/v2/record.dat.gz" \
+	'is_family and (.rows | length) == 3 and all(.rows[]; .cluster == "armv8_pmuv3") and
+	 comm("child").counts["raw-inst-retired:u"] > 30e6' --by task,cluster
+check 'notes that make no sense, or are of a later version, cost nothing' gives \
+	"note cluster: big 4096 -1; note cluster:; note column: 64 r8 0 a; note column: 1 r8 7; note irq: x y
+	 note marker-copies: 99999999999999999999; note weather: fine; $busy" \
+	'(comm("app").counts | keys) == ["cycles", "instructions"] and (.rows | length) == 2 and .warnings == []'
+check "the user's clusters come before those of the notes" gives "note cluster: big 0; $busy" \
+	'comm("app").cluster == "mine"' --by task,cluster --cluster mine=0
 finish

@@ -12,6 +12,7 @@
  *   offset NS                  how far the trace's clock is ahead of the log's; also later
  *   big-endian
  *   stats CPU DROPPED          records that found the buffer full
+ *   note WORD...               a line of the notes of "ctrtrace record"
  *   task PID COMM [TGID [CGROUP]]   also later, to rename or move it; TGID 0: a kernel thread
  *
  * Then "cpu N [PID]" chooses the CPU of what follows, on which PID or idle runs at first:
@@ -94,6 +95,7 @@ static struct cpu cpus[MAX_CPUS], *cpu;
 static char *formats[16], *cgroups[64] = { "/" }, *names = "instructions";
 static int nr_formats, nr_cpus, width = 2, sources = 15;
 static __u64 offset, dropped[MAX_CPUS], written;
+static char notes[4096];
 static bool big_endian;
 
 static __u64 number(const char *text, __u64 otherwise)
@@ -541,6 +543,13 @@ static void do_stats(char **args)
 	dropped[number(args[0], 0) % MAX_CPUS] = number(args[1], 0);
 }
 
+static void do_note(char **args)
+{
+	for (int i = 0; i < MAX_ARGS && args[i]; i++)
+		snprintf(strchr(notes, '\0'), sizeof(notes) - strlen(notes), "%c%s", i ? ' ' : '\n',
+			 args[i]);
+}
+
 static void do_offline(char **args)
 {
 	do_checkpoint(NULL);
@@ -568,7 +577,7 @@ static const struct verb {
 	{ "exit", do_exit }, { "checkpoint", do_checkpoint }, { "marker", do_marker },
 	{ "trace_marker", do_trace_marker }, { "faults", do_faults }, { "counted", do_counted },
 	{ "event", do_event }, { "batch", do_batch }, { "drop", do_drop }, { "stop", do_stop },
-	{ "offline", do_offline }, { "repeat" }, { "end" }, {}
+	{ "offline", do_offline }, { "note", do_note }, { "repeat" }, { "end" }, {}
 };
 
 /* Returns false for an empty line. */
@@ -692,6 +701,12 @@ static void print_stats(void)
 		print_number(2, 2);
 		print_number(strlen(text) + 1, 4);
 		print_string(text);
+	}
+	if (*notes) {
+		print_number(2, 2);
+		print_number(strlen("ctrtrace:") + strlen(notes) + 1, 4);
+		print("ctrtrace:", strlen("ctrtrace:"));
+		print_string(notes);
 	}
 	print_number(0, 2);
 }

@@ -61,6 +61,12 @@ is_bounded() {
 	covers bounded 50 1000
 }
 
+# What passes in between would take 400 KiB.
+stays_level() {
+	ended steady 0 'the longest of 200 '
+	awk 'NR == 1 { first = $2 } END { print first, $2; exit !(NR == 2 && $2 - first < 64) }' "$out/steady.out"
+}
+
 leaves_buffer_empty() {
 	gave off 'is_frames and .warnings == []'
 	same "$(cat "$out/off.left")" 0
@@ -124,6 +130,7 @@ check "another process's slow frame is no reason" ended calm 0 "no pass of 'fram
 check 'a signal writes the last part' saved last 138 '.warnings == []'
 check 'and no more' covers last 100 200
 check 'a flight takes bounded memory' is_bounded
+check 'and no more as time goes on' stays_level
 check "a full disk costs a flight's oldest part" keeps_newest_on_full_disk
 
 slow_frame='region("frame") | .slow[0] | .pass == 60 and .causes[0].cause == "blocked"'
