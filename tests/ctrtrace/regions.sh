@@ -98,11 +98,21 @@ asynchronous() {
 		--by region --sort region
 }
 
+counters_and_instants() {
+	local text
+
+	for text in 'C|7|queue|3' 'C|7|queue|-2' 'C|9|queue|8' 'C|7|queue|1' 'I|7|tick' 'N|7|track|tick' 'B|7|a' E hello; do
+		plain 7 1 "$text"
+	done | from_stdin '[.rows[] | [.marker, .kind, .tgid, .count, .value[]]] == [["queue", "counter", 7, 3, -2, 3, 1],
+		["tick", "instant", 7, 2, null, null, null], ["queue", "counter", 9, 1, 8, 8, 8]]' --by marker
+}
+
 check 'a name that nests in itself' nests_in_itself
 check 'percentiles of wall time' percentiles
 check 'which numbers fold' folding
 check 'by CPU and by cluster' by_cpu
 check 'by task' by_task
 check 'asynchronous sections' asynchronous
-check 'only regions split by task' refuses 'region takes' ctrtrace report --by comm,task "$made"
+check 'counters and instants' counters_and_instants
+check 'only regions split by task' refuses 'region also takes' ctrtrace report --by comm,task "$made"
 finish

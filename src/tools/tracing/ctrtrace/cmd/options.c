@@ -124,7 +124,7 @@ static void parse_by(struct view_options *view, const char *text)
 	if (text_is(split, "task") && view->by->source == SOURCE_MARKERS)
 		view->split = SPLIT_TASK;
 	if (split.len && (!view->split || !view->by->splits))
-		die_of_usage("--by %s: all but cpu and gpu take ,cpu or ,cluster; region also takes ,task",
+		die_of_usage("--by %s: all but cpu, marker and gpu take ,cpu or ,cluster; region also takes ,task",
 			     text);
 }
 

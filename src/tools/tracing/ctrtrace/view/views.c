@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "view/by-gpu.h"
+#include "view/by-marker.h"
 #include "view/by-region.h"
 #include "view/sums.h"
 #include "view/views.h"
@@ -14,6 +15,7 @@ static const struct view * const views[] = {
 	&irq_view,
 	&syscall_view,
 	&region_view,
+	&marker_view,
 	&gpu_view,
 };
 
