@@ -8,8 +8,11 @@ static void remember(struct observer *observer, struct thread *thread,
 		     const struct stretch *stretch)
 {
 	struct history *history = container_of(observer, struct history, observer);
-	struct memory *memory = &history->ring[++history->nr % RING_SIZE];
+	struct memory *memory;
 
+	if (++history->nr < RING_SIZE)
+		history->ring = grow(history->ring, history->nr, sizeof(*memory));
+	memory = &history->ring[history->nr % RING_SIZE];
 	memory->stretch = *stretch;
 	memory->thread = thread;
 	memory->earlier_of_thread = thread->newest;
@@ -23,7 +26,6 @@ static void remember(struct observer *observer, struct thread *thread,
 void history_start(struct history *history, struct threads *threads)
 {
 	history->threads = threads;
-	history->ring = zalloc(RING_SIZE * sizeof(*history->ring));
 	history->observer.spent = remember;
 	threads_observe(threads, &history->observer);
 }
