@@ -35,7 +35,7 @@ const struct command explain_command = {
 	.name = "explain",
 	.usage = "[--region NAME] [--slower-than TIME] [-n N] [--format FORMAT]\n"
 		 "        (FILE | -- COMMAND... | -p PID[,PID...] | -a [-- COMMAND...])",
-	.summary = "Finds the slow passes of each region, such as frames, and says why each was slow.",
+	.summary = "Finds the slow frames, or passes of any region, and says why each was slow.",
 	.takes = "RQnLFC" SELECTION_OPTIONS RECORD_OPTIONS,
 	.run = run_explain,
 };

@@ -124,8 +124,8 @@ static void parse_by(struct view_options *view, const char *text)
 	if (text_is(split, "task") && view->by->source == SOURCE_MARKERS)
 		view->split = SPLIT_TASK;
 	if (split.len && (!view->split || !view->by->splits))
-		die_of_usage("--by %s: all but cpu, marker and gpu take ,cpu or ,cluster; region also takes ,task",
-			     text);
+		die_of_usage("--by %s: all but cpu, marker and gpu take ,cpu or ,cluster;\n"
+			     "region also takes ,task", text);
 }
 
 /* A name may hold a '>' too, so the last one counts. */
@@ -201,8 +201,9 @@ static void set_option(struct options *options, int letter, const char *argument
 		options->explain.has_limit = true;
 		break;
 	case 'n':
-		options->explain.shown = strcmp(argument, "0") ?
-					 (size_t)parse_positive(argument, "number of rows") : SIZE_MAX;
+		options->explain.shown = SIZE_MAX;
+		if (strcmp(argument, "0"))
+			options->explain.shown = parse_positive(argument, "number of rows");
 		break;
 	case 'B':
 		parse_by(&options->view, argument);

@@ -34,11 +34,17 @@ static void add_marker(struct listener *listener, const struct marker *marker)
 
 	if (markup.kind != MARKUP_COUNTER && markup.kind != MARKUP_INSTANT)
 		return;
-	name = map_intern(&view->trace->names, view->folds ? markup_fold(markup.name) : markup.name);
-	row = map_get(&view->rows, (uintptr_t)name, (u64)markup.pid << 8 | markup.kind, sizeof(*row));
+	if (view->folds)
+		markup.name = markup_fold(markup.name);
+	name = map_intern(&view->trace->names, markup.name);
+	row = map_get(&view->rows, (uintptr_t)name, (u64)markup.pid << 8 | markup.kind,
+		      sizeof(*row));
 
-	if (!row->nr)
-		*row = (struct row){ name, markup.kind, markup.pid, 0, { markup.number, markup.number } };
+	if (!row->nr) {
+		*row = (struct row){ name, markup.kind, markup.pid };
+		row->value[VALUE_MIN] = markup.number;
+		row->value[VALUE_MAX] = markup.number;
+	}
 	row->nr++;
 	if (markup.number < row->value[VALUE_MIN])
 		row->value[VALUE_MIN] = markup.number;

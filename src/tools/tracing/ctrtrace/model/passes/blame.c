@@ -98,8 +98,9 @@ static u64 follow_waker(struct blame *blame, struct tally *tally, const struct p
 	walk_thread(&walk, container_of(sleep->actor, struct thread, actor));
 	while (walk_back(&walk)) {
 		u64 from = walk.stretch->begin > piece->from ? walk.stretch->begin : piece->from;
+		struct piece part = { sleep, walk.stretch, from, from + walk.ns };
 
-		blame_piece(blame, tally, &(struct piece){ sleep, walk.stretch, from, from + walk.ns });
+		blame_piece(blame, tally, &part);
 		followed += walk.ns;
 	}
 	return followed;
@@ -143,10 +144,10 @@ static void blame_piece(struct blame *blame, struct tally *tally, const struct p
 void blame_stretch(struct blame *blame, struct tally *tally, const struct stretch *stretch)
 {
 	struct piece piece = { NULL, stretch, stretch->begin + stretch->irq_ns, stretch->end };
+	struct reason on_cpu = { .kind = REASON_ON_CPU, .number = stretch->cpu };
 
 	earn_credit(&blame->credit, STEPS_PER_STRETCH);
 	blame_piece(blame, tally, &piece);
 	if (stretch->kind == TIME_RUNNING)
-		charge(blame, tally, &(struct reason){ .kind = REASON_ON_CPU, .number = stretch->cpu },
-		       piece.to - piece.from);
+		charge(blame, tally, &on_cpu, piece.to - piece.from);
 }

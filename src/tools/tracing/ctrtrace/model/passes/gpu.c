@@ -21,7 +21,8 @@ static void on_run(struct jobs *jobs, const struct run *run, bool whole)
 		return;
 	runs->ring[++runs->nr % RING_SIZE] = (struct gpu_run){
 		.gpu = run->job.gpu, .channel = run->channel, .begin = run->begin, .end = run->end,
-		.process = threads_actor(runs->threads, ACTOR_PROCESS, run->job.tgid, run->job.comm),
+		.process = threads_actor(runs->threads, ACTOR_PROCESS, run->job.tgid,
+					 run->job.comm),
 	};
 	cpu = threads_cpu(runs->threads, runs->cpu);
 	cpu->gpu_stop = (struct gpu_stop){ runs->nr, cpu->contexts[cpu->depth], run->end };

@@ -4,7 +4,7 @@
 
 #include "model/passes/reasons.h"
 
-#define MAX_REASONS	(1 << 18)
+#define MAX_REASONS	250000
 
 static u64 mix(u64 hash, const void *pointer)
 {

@@ -43,8 +43,10 @@ void cpu_exit_irq(struct threads *threads, struct thread_cpu *cpu, const struct 
 void cpu_spend_clock(struct thread_cpu *cpu, u64 end)
 {
 	if (cpu->khz && cpu->current && end > cpu->clock_since) {
-		cpu->current->recent.clocked_ns += end - cpu->clock_since;
-		cpu->current->recent.clock_cycles += (end - cpu->clock_since) / 1000 * cpu->khz / 1000;
+		u64 ns = end - cpu->clock_since;
+
+		cpu->current->recent.clocked_ns += ns;
+		cpu->current->recent.clock_cycles += ns / 1000 * cpu->khz / 1000;
 	}
 	cpu->clock_since = end;
 }

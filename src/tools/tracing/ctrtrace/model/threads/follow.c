@@ -102,7 +102,8 @@ static void on_span(struct listener *listener, const struct cpu_span *span)
 		return;
 	counts_add(&thread->recent.counts, &span->counts);
 	if (span->call != CALL_UNKNOWN && span->call != CALL_NONE)
-		observers_notify(threads, called, thread, span->call, span->counts.value[COLUMN_NS]);
+		observers_notify(threads, called, thread, span->call,
+				 span->counts.value[COLUMN_NS]);
 }
 
 /* With nothing but slices, it is known when a thread ran, but not why it did not. */
@@ -116,7 +117,8 @@ static struct thread *follow_slice(struct threads *threads, const struct slice *
 	cpu = cpu_resume(threads, slice->cpu);
 	if (!cpu->current || cpu->current->task != slice->task)
 		cpu_occupy(threads, cpu, slice->task,
-			   threads->now - overlap(cpu->last, threads->now, 0, cpu->last + ns), false);
+			   threads->now - overlap(cpu->last, threads->now, 0, cpu->last + ns),
+			   false);
 	thread = cpu->current;
 	cpu->last = threads->now;
 	if (!slice->checkpoint)

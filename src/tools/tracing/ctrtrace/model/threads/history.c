@@ -2,7 +2,7 @@
 
 #include "model/threads/history.h"
 
-#define RING_SIZE	(1 << 17)
+#define RING_SIZE	131072
 
 static void remember(struct observer *observer, struct thread *thread,
 		     const struct stretch *stretch)

@@ -8,7 +8,7 @@
 
 #include "model/threads/threads.h"
 
-#define FIRST_CREDIT	(1 << 20)
+#define FIRST_CREDIT	1000000
 
 /* A stretch, and the numbers of the one before it on its thread and on its CPU. */
 struct memory {

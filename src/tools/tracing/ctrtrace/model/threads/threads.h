@@ -104,11 +104,14 @@ struct threads {
 	u64 nr_late;
 };
 
-#define observers_notify(threads, hook, ...)					\
-	do {									\
-		for (struct observer *to = (threads)->observers; to; to = to->next)	\
-			if (to->hook)						\
-				to->hook(to, __VA_ARGS__);			\
+#define observers_notify(threads, hook, ...)						\
+	do {										\
+		for (struct observer *to = (threads)->observers; to; to = to->next) {	\
+			__auto_type notified = (*to).hook;				\
+											\
+			if (notified)							\
+				notified(to, __VA_ARGS__);				\
+		}									\
 	} while (0)
 
 /* Observers get each stretch in the order in which they were added. */

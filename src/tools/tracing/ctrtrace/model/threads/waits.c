@@ -37,7 +37,8 @@ static bool may_have_raced(const struct threads *threads, const struct stretch *
 {
 	u64 earliest = sleep->begin > EARLY_WAKE_NS ? sleep->begin - EARLY_WAKE_NS : 0;
 
-	return (sleep->flags & WAIT_RACED) || any_gaps_within(&threads->gaps, earliest, sleep->begin);
+	return (sleep->flags & WAIT_RACED) ||
+	       any_gaps_within(&threads->gaps, earliest, sleep->begin);
 }
 
 /* In a gap it may have run, and then begun quite another wait. */
@@ -128,7 +129,8 @@ void wait_wake(struct threads *threads, struct thread *thread, const struct thre
 		thread->wake.time = threads->now;
 	} else if (ends_sleep(threads, thread)) {
 		thread->woken = true;
-		thread->wake = (struct wake){ threads->now, cpu->number, cpu->contexts[cpu->depth] };
+		thread->wake = (struct wake){ threads->now, cpu->number };
+		thread->wake.context = cpu->contexts[cpu->depth];
 		thread->open.waker = waker;
 		match_gpu_stop(threads, thread);
 	}

@@ -2,14 +2,6 @@
 
 #include "read/events/irq.h"
 
-#define ORDINARY_EVENT(its_system, its_name, its_record, its_fields) {	\
-	.system = its_system,						\
-	.name = TEXT(its_name),						\
-	.record = its_record,						\
-	.fields = its_fields,						\
-	.nr_fields = ARRAY_SIZE(its_fields),				\
-}
-
 static const struct event_field entry_fields[] = {
 	{ "irq", "irq=", VALUE_INT, INTO(irq) },
 	{ "name", " name=", VALUE_REST, INTO(text) },
@@ -31,13 +23,42 @@ static const struct event_field frequency_fields[] = {
 	{ "cpu_id", " cpu_id=", VALUE_U32, INTO(frequency.cpu) },
 };
 
-const struct event_type irq_entry_event =
-	ORDINARY_EVENT("irq", "irq_handler_entry", RECORD_IRQ_ENTRY, entry_fields);
-const struct event_type irq_exit_event =
-	ORDINARY_EVENT("irq", "irq_handler_exit", RECORD_IRQ_EXIT, exit_fields);
-const struct event_type softirq_entry_event =
-	ORDINARY_EVENT("irq", "softirq_entry", RECORD_SOFTIRQ_ENTRY, softirq_fields);
-const struct event_type softirq_exit_event =
-	ORDINARY_EVENT("irq", "softirq_exit", RECORD_SOFTIRQ_EXIT, softirq_fields);
-const struct event_type frequency_event =
-	ORDINARY_EVENT("power", "cpu_frequency", RECORD_FREQUENCY, frequency_fields);
+const struct event_type irq_entry_event = {
+	.system = "irq",
+	.name = TEXT("irq_handler_entry"),
+	.record = RECORD_IRQ_ENTRY,
+	.fields = entry_fields,
+	.nr_fields = ARRAY_SIZE(entry_fields),
+};
+
+const struct event_type irq_exit_event = {
+	.system = "irq",
+	.name = TEXT("irq_handler_exit"),
+	.record = RECORD_IRQ_EXIT,
+	.fields = exit_fields,
+	.nr_fields = ARRAY_SIZE(exit_fields),
+};
+
+const struct event_type softirq_entry_event = {
+	.system = "irq",
+	.name = TEXT("softirq_entry"),
+	.record = RECORD_SOFTIRQ_ENTRY,
+	.fields = softirq_fields,
+	.nr_fields = ARRAY_SIZE(softirq_fields),
+};
+
+const struct event_type softirq_exit_event = {
+	.system = "irq",
+	.name = TEXT("softirq_exit"),
+	.record = RECORD_SOFTIRQ_EXIT,
+	.fields = softirq_fields,
+	.nr_fields = ARRAY_SIZE(softirq_fields),
+};
+
+const struct event_type frequency_event = {
+	.system = "power",
+	.name = TEXT("cpu_frequency"),
+	.record = RECORD_FREQUENCY,
+	.fields = frequency_fields,
+	.nr_fields = ARRAY_SIZE(frequency_fields),
+};

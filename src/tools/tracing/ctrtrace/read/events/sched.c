@@ -133,7 +133,8 @@ static bool parse_switch(const char *p, struct record *record)
 		parsed = take_task(&p, &record->comm, " prev_pid=", &record->pid, " prev_prio=") &&
 			 take_through(&p, " prev_state=") && take_state(&p, record) &&
 			 take_through(&p, " next_comm=") &&
-			 take_task(&p, &record->text, " next_pid=", &record->sched.pid, " next_prio=");
+			 take_task(&p, &record->text, " next_pid=", &record->sched.pid,
+				   " next_prio=");
 	else
 		parsed = take_short_task(&p, &record->comm, &record->pid) &&
 			 take_through(&p, "] ") && take_state(&p, record) &&

@@ -63,7 +63,8 @@ void explain_print(FILE *out, struct explain *explain, enum format format)
 	struct trace *trace = explain->threads.trace;
 
 	if (trace->in_ticks)
-		die("the trace's clock does not count in seconds; record with trace_clock local, mono or boot");
+		die("the trace's clock does not count in seconds;\n"
+		    "record with trace_clock local, mono or boot");
 	slow_find(&explain->slow);
 	check_region(explain);
 	warn_of_lacks(trace);

@@ -28,7 +28,8 @@ static void add_pass(struct profile *sum, const struct pass *pass, u32 counted)
 	sum->clock_cycles += pass->usage.clock_cycles;
 }
 
-void profile_of_pass(struct profile *profile, const struct pass *pass, const struct columns *columns)
+void profile_of_pass(struct profile *profile, const struct pass *pass,
+		     const struct columns *columns)
 {
 	*profile = (struct profile){ .nr = pass->nr };
 	add_pass(profile, pass, counts_whole(&pass->usage.counts, columns));

@@ -29,7 +29,8 @@ struct profile {
 	struct amount amounts[MAX_PROFILE_AMOUNTS];
 };
 
-void profile_of_pass(struct profile *profile, const struct pass *pass, const struct columns *columns);
+void profile_of_pass(struct profile *profile, const struct pass *pass,
+		     const struct columns *columns);
 /* A mean, unlike a median, has parts that add up. It is that of the passes near the median. */
 void profile_of_usual(struct profile *profile, const struct ranking *ranking,
 		      const struct store *store);

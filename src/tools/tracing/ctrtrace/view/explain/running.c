@@ -67,7 +67,8 @@ static struct modes find_modes(const struct comparison *comparison, enum column_
 		return modes;
 
 	if (!modes.has[SCOPE_ALL])
-		modes.of[SCOPE_ALL] = minus(modes.of[SCOPE_USER], times(modes.of[SCOPE_KERNEL], -1));
+		modes.of[SCOPE_ALL] = minus(modes.of[SCOPE_USER],
+					    times(modes.of[SCOPE_KERNEL], -1));
 	else if (!modes.has[SCOPE_USER])
 		modes.of[SCOPE_USER] = minus(modes.of[SCOPE_ALL], modes.of[SCOPE_KERNEL]);
 	else
@@ -129,13 +130,14 @@ static struct pair user_instructions(const struct modes *instructions, struct pa
 static void find_counter(struct running_growth *growth, const struct comparison *comparison,
 			 double stalled_cycles)
 {
+	double scale = growth->instructions.now / growth->instructions.usual;
 	double best = LEAST_RATE_GROWTH;
 
 	for (u32 left = common_columns(comparison); left;) {
 		int i = take_lowest_bit(&left);
 		const struct column *column = &comparison->columns->at[i];
 		struct pair count = column_pair(comparison, i);
-		double expected = count.usual * growth->instructions.now / growth->instructions.usual;
+		double expected = count.usual * scale;
 
 		if (column->kind == KIND_CYCLES || column->kind == KIND_INSTRUCTIONS ||
 		    (count.now - expected) * MAX_EVENT_CYCLES < stalled_cycles ||

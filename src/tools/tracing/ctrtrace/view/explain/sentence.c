@@ -107,10 +107,10 @@ static void say_link(struct sentence *sentence, const struct reason *reason)
 	switch (reason->kind) {
 	case REASON_IRQ:
 		say(sentence, "interrupted");
-		if (reason->actor)
-			say_name(sentence, reason->actor->kind == ACTOR_SOFTIRQ ? " by the softirq " :
-										  " by ",
-				 actor_name(reason->actor));
+		if (reason->actor && reason->actor->kind == ACTOR_SOFTIRQ)
+			say_actor(sentence, " by ", reason->actor);
+		else if (reason->actor)
+			say_name(sentence, " by ", actor_name(reason->actor));
 		break;
 	case REASON_RUNNABLE:
 		say_runnable(sentence, reason);

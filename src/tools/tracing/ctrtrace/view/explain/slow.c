@@ -116,7 +116,8 @@ static bool is_inside(const struct kept_pass *inner, const struct outer_rows *ro
 	for (size_t i = 0; i < rows->nr; i++) {
 		const struct kept_pass *outer = rows->at[i];
 
-		if (outer->actor == inner->actor && !is_async(outer) && outer->begin <= inner->begin &&
+		if (outer->actor == inner->actor && !is_async(outer) &&
+		    outer->begin <= inner->begin &&
 		    inner->begin + inner->wall <= outer->begin + outer->wall)
 			return true;
 	}
@@ -281,7 +282,8 @@ static void print_json_cause(FILE *out, const struct causes *causes, const struc
 	fputs("]}", out);
 }
 
-static void print_json_pass(FILE *out, const struct slow_passes *slow, const struct ranking *ranking,
+static void print_json_pass(FILE *out, const struct slow_passes *slow,
+			    const struct ranking *ranking,
 			    const struct profile *usual, const struct kept_pass *kept)
 {
 	struct verdict verdict;
@@ -312,9 +314,9 @@ static void print_json_region(FILE *out, const struct slow_passes *slow,
 	put_json(out, *ranking->series->name);
 	fprintf(out, ", \"count\": %zu, \"slow_count\": %zu, ", ranking->series->nr,
 		ranking->nr_slow);
-	fprintf(out, "\"wall_ns\": {\"median\": %llu, \"p90\": %llu, \"p99\": %llu, \"max\": %llu}, ",
+	fprintf(out, "\"wall_ns\": {\"median\": %llu, \"p90\": %llu, \"p99\": %llu, \"max\": %llu}",
 		ranking->median, ranking->p90, ranking->p99, ranking->max);
-	fputs("\"slow\": [", out);
+	fputs(", \"slow\": [", out);
 	if (ranking->nr_shown)
 		profile_of_usual(&usual, ranking, &slow->passes->store);
 	for (size_t i = 0; i < ranking->nr_shown; i++) {
