@@ -34,6 +34,8 @@ bench:
 	@bench/switch-cost
 	@bench/reader-cost
 	@bench/report-speed
+	@bench/explain-speed
+	@bench/region-cost
 
 fuzz:
 	@tests/ctrtrace/fuzz

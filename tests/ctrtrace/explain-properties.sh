@@ -11,7 +11,7 @@
 
 first_seed=${SEED:-1}
 
-# shellcheck disable=SC2016 # these are jq's variables
+# shellcheck disable=SC2016,SC2034 # these are jq's variables; tells_truth picks one by name
 {
 	words='def passes: [.regions[].slow[]];
 		def at($ns): $answer[0][$ns / 1000 | tostring];
@@ -28,6 +28,7 @@ first_seed=${SEED:-1}
 }
 
 # tells_truth FORM whole|lossy
+# shellcheck disable=SC2119 # it has no ordinary events
 tells_truth() {
 	local seed trace=$scratch/trace
 

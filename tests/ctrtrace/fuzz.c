@@ -21,6 +21,7 @@
 #include "read/input.h"
 #include "read/log/batch.h"
 #include "read/log/log.h"
+#include "view/explain/explain.h"
 #include "view/timeline.h"
 #include "view/views.h"
 #include "write/chrome.h"
@@ -37,7 +38,7 @@ struct loan {
 
 /* With only the first NR_ADDING_VIEWS, the log is added up and not replayed. */
 static const char * const view_names[] = {
-	"task", "process", "comm", "cpu", "cgroup", "irq", "syscall", "region", "gpu"
+	"task", "process", "comm", "cpu", "cgroup", "irq", "syscall", "region", "marker", "gpu"
 };
 
 #define NR_ADDING_VIEWS	6
@@ -284,6 +285,17 @@ static void read_all(struct trace *trace, struct text data)
 	read_trace(trace, path);
 }
 
+static void run_explain(struct text data)
+{
+	static const struct explain_options options = { .shown = 3, .has_limit = true };
+	static struct clusters clusters;
+	struct trace *trace = trace_create(NULL);
+	struct explain *explain = explain_start(trace, &options, &clusters);
+
+	read_all(trace, data);
+	explain_print(sink, explain, data.len % 2 ? FORMAT_JSON : FORMAT_TABLE);
+}
+
 static void run(struct text data, size_t nr_views)
 {
 	static struct view_options options;
@@ -351,6 +363,7 @@ static int test_one_input(const u8 *data, size_t size)
 			run(input, ARRAY_SIZE(view_names));
 		if (text_begins(input, "\x15") || text_begins(input, "\x17"))
 			run(input, NR_ADDING_VIEWS);
+		run_explain(input);
 	}
 
 	read_step = 0;

@@ -16,6 +16,9 @@
 #define CPUS		3
 #define THREADS		7
 
+#define SWITCH_FORMAT	"sched_switch: prev_comm=t%d prev_pid=%d prev_prio=120 prev_state=%c ==> " \
+			"next_comm=t%d next_pid=%d next_prio=120"
+
 enum state { RUNNING, IRQ, RUNNABLE, BLOCKED, DEAD };
 
 static struct thread {
@@ -53,10 +56,10 @@ static void emit(const struct cpu *cpu, const char *format, ...)
 	int pid = cpu->current->pid;
 	va_list args;
 
+	if (cpu->losing && !as_log)
+		return;
 	if (as_log)
 		printf("cpu %td; until %lld000; ", cpu - cpus, now);
-	else if (cpu->losing)
-		return;
 	else
 		printf("%15s%d-%-7d [%03td] d.%c2. %5lld.%06lld: ", "t", pid, pid, cpu - cpus,
 		       cpu->in_irq ? 'h' : '.', 1000 + now / 1000000, now % 1000000);
@@ -83,8 +86,7 @@ static void switch_out(struct cpu *cpu, char letter, enum state state)
 	if (as_log)
 		emit(cpu, "switch %d %c", next->pid, letter);
 	else
-		emit(cpu, "sched_switch: prev_comm=t%d prev_pid=%d prev_prio=120 prev_state=%c ==> next_comm=t%d next_pid=%d next_prio=120",
-		     prev->pid, prev->pid, letter, next->pid, next->pid);
+		emit(cpu, SWITCH_FORMAT, prev->pid, prev->pid, letter, next->pid, next->pid);
 	prev->state = state;
 	next->state = RUNNING;
 	cpu->current = next;

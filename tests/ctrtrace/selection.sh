@@ -26,6 +26,7 @@ in_text() {
 	holds "$scratch/timeline.json" '[drawn("slice")[].args.cycles] == [1000, 10000]'
 }
 
+# shellcheck disable=SC2119 # it has no ordinary events
 in_log() {
 	make_log <<-EOF
 		task 5 main; task 6 worker 5; task 7 other

@@ -206,6 +206,16 @@ static void hog(int nr, char **argv)
 	err(127, "%s", argv[0]);
 }
 
+static void run_empty(void)
+{
+	mark("B|around");
+	for (int i = 0; i < 1000; i++) {
+		mark("B|empty");
+		mark("E");
+	}
+	mark("E");
+}
+
 int main(int argc, char **argv)
 {
 	if (argc > 3 && !strcmp(argv[1], "type"))
@@ -228,6 +238,8 @@ int main(int argc, char **argv)
 			run_jank();
 		else if (!strcmp(argv[i], "flood"))
 			run_flood();
+		else if (!strcmp(argv[i], "empty"))
+			run_empty();
 		else if (!strcmp(argv[i], "crowd"))
 			run_crowd();
 		else if (!strcmp(argv[i], "spin"))
