@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -19,7 +20,7 @@
 
 struct undo {
 	bool is_directory;
-	char path[256];
+	char path[PATH_MAX];
 	char value[VALUE_SIZE];
 };
 
