@@ -144,6 +144,17 @@ TEST(disabling_loses_nothing)
 	EXPECT_EQ(0, missing_entries(trace));
 }
 
+/* As "trace-cmd record COMMAND" does. This task outranks the other's last switch. */
+TEST(a_task_that_ends_leaves_nothing_behind)
+{
+	struct instance *instance = start_log("marker");
+	pid_t task = spawn(marked_loop, 1000);
+
+	join(task);
+	instance_write(instance, "tracing_on", "0");
+	EXPECT_TRUE(shows_loop(marked_sum(take_written(instance), task), 0, 1000));
+}
+
 static int count_real_entries(const struct batch *batch)
 {
 	int i, count = 0;

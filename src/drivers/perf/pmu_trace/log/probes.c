@@ -24,6 +24,22 @@
 /* A CPU may stay idle for ever, and no timer wakes it. So it keeps no more than this. */
 #define MAX_IDLE_AGE_NS	(5 * NSEC_PER_MSEC)
 
+/*
+ * A recorder may stop, with no flush, as soon as it hears that its command has
+ * ended. So the batch leaves here, and what follows at the task's last switch.
+ */
+static void probe_sched_process_exit(void *unused, struct task_struct *task, bool group_dead)
+{
+	struct pmu_log *log;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	log = log_for(SOURCE_SWITCH);
+	if (log)
+		pmu_log_write(log, LOG_AGED, task);
+	local_irq_restore(flags);
+}
+
 static __always_inline u32 encode_call(int number)
 {
 	u32 call = number < 0 ? CALL_NONE : min(number, CALL_UNKNOWN);
@@ -55,7 +71,6 @@ static __always_inline void log_switch(struct task_struct *next, u32 state, u32 
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		log->softirq = -1;
 
-	/* A recorder may stop, with no flush, as soon as its command has ended. */
 	if (unlikely(state == LEFT_DEAD || state == LEFT_ZOMBIE ||
 		     (to_idle && log->header.end - log->header.start >= MAX_IDLE_AGE_NS)))
 		pmu_log_write(log, LOG_AGED, next);
@@ -312,6 +327,7 @@ static struct probe {
 	void *function;
 	struct tracepoint *tracepoint;
 } probes[] = {
+	PROBE(SOURCE_SWITCH, sched_process_exit),
 	PROBE(SOURCE_SWITCH, sched_switch),
 #ifdef CONFIG_CGROUPS
 	PROBE(SOURCE_SWITCH, cgroup_attach_task),
