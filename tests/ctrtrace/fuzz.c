@@ -102,23 +102,20 @@ void release(void *memory)
 		free(unlink_block(memory));
 }
 
-/* The linker sends ctrtrace's calls of NAME to wrap_NAME, and real_NAME is the library's. */
-#define WRAP(name)	typeof(name) real_##name asm("__real_" #name), \
-				     wrap_##name asm("__wrap_" #name)
-
-WRAP(read);
-WRAP(iconv_open);
-WRAP(iconv_close);
-WRAP(kbuffer_alloc);
-WRAP(kbuffer_free);
-WRAP(tep_alloc);
-WRAP(tep_free);
-WRAP(tep_parse_event);
+/* The linker sends ctrtrace's calls of NAME to __wrap_NAME, and __real_NAME is the library's. */
+typeof(read) __real_read, __wrap_read;
+typeof(iconv_open) __real_iconv_open, __wrap_iconv_open;
+typeof(iconv_close) __real_iconv_close, __wrap_iconv_close;
+typeof(kbuffer_alloc) __real_kbuffer_alloc, __wrap_kbuffer_alloc;
+typeof(kbuffer_free) __real_kbuffer_free, __wrap_kbuffer_free;
+typeof(tep_alloc) __real_tep_alloc, __wrap_tep_alloc;
+typeof(tep_free) __real_tep_free, __wrap_tep_free;
+typeof(tep_parse_event) __real_tep_parse_event, __wrap_tep_parse_event;
 
 /* As from a pipe, a few bytes at a time. */
-ssize_t wrap_read(int fd, void *buffer, size_t size)
+ssize_t __wrap_read(int fd, void *buffer, size_t size)
 {
-	return real_read(fd, buffer, read_step && read_step < size ? read_step : size);
+	return __real_read(fd, buffer, read_step && read_step < size ? read_step : size);
 }
 
 static void *borrow(void *object, void (*give_back)(void *object))
@@ -130,55 +127,55 @@ static void *borrow(void *object, void (*give_back)(void *object))
 
 static void give_back_iconv(void *object)
 {
-	real_iconv_close(object);
+	__real_iconv_close(object);
 }
 
 static void give_back_kbuffer(void *object)
 {
-	real_kbuffer_free(object);
+	__real_kbuffer_free(object);
 }
 
 static void give_back_tep(void *object)
 {
-	real_tep_free(object);
+	__real_tep_free(object);
 }
 
-iconv_t wrap_iconv_open(const char *to, const char *from)
+iconv_t __wrap_iconv_open(const char *to, const char *from)
 {
-	return borrow(real_iconv_open(to, from), give_back_iconv);
+	return borrow(__real_iconv_open(to, from), give_back_iconv);
 }
 
-struct kbuffer *wrap_kbuffer_alloc(enum kbuffer_long_size size, enum kbuffer_endian endian)
+struct kbuffer *__wrap_kbuffer_alloc(enum kbuffer_long_size size, enum kbuffer_endian endian)
 {
-	return borrow(real_kbuffer_alloc(size, endian), give_back_kbuffer);
+	return borrow(__real_kbuffer_alloc(size, endian), give_back_kbuffer);
 }
 
-struct tep_handle *wrap_tep_alloc(void)
+struct tep_handle *__wrap_tep_alloc(void)
 {
-	return borrow(real_tep_alloc(), give_back_tep);
+	return borrow(__real_tep_alloc(), give_back_tep);
 }
 
-int wrap_iconv_close(iconv_t converter)
+int __wrap_iconv_close(iconv_t converter)
 {
 	return 0;
 }
 
-void wrap_kbuffer_free(struct kbuffer *kbuffer)
+void __wrap_kbuffer_free(struct kbuffer *kbuffer)
 {
 }
 
-void wrap_tep_free(struct tep_handle *handle)
+void __wrap_tep_free(struct tep_handle *handle)
 {
 }
 
 /* libtraceevent leaks a few bytes of a format that it gives up on. */
-enum tep_errno wrap_tep_parse_event(struct tep_handle *handle, const char *format,
-				    unsigned long size, const char *system)
+enum tep_errno __wrap_tep_parse_event(struct tep_handle *handle, const char *format,
+				      unsigned long size, const char *system)
 {
 	enum tep_errno error;
 
 	__lsan_disable();
-	error = real_tep_parse_event(handle, format, size, system);
+	error = __real_tep_parse_event(handle, format, size, system);
 	__lsan_enable();
 	return error;
 }
@@ -324,7 +321,9 @@ static void run(struct text data, size_t nr_views)
 /* As the argument of -e, on a machine with two PMUs. */
 static void translate(struct text list)
 {
-	static struct named_event events[] = { { "l1d_cache_refill", 3 }, { "inst_retired", 8 }, {} };
+	static struct named_event events[] = {
+		{ "l1d_cache_refill", 3 }, { "inst_retired", 8 }, {}
+	};
 	static const struct pmus pmus = {
 		{ { "armv8_cortex_a53", events, 0x3 }, { "armv8_cortex_a57", events + 1, 0xf } }, 2
 	};
@@ -342,7 +341,7 @@ static int initialize(int *argc, char ***argv)
 
 	if (!formats)
 		err(1, "$FORMATS");
-	tep = real_tep_alloc();
+	tep = __real_tep_alloc();
 	while (getdelim(&format, &size, '\0', formats) > 0)
 		tep_parse_event(tep, format, strlen(format), "any");
 	free(format);

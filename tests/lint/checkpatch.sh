@@ -27,6 +27,11 @@ without_trace_layout() {
 	grep -v "${patterns[@]}" || true
 }
 
+# zlib chose these names.
+without_zlib_names() {
+	grep -vE 'CHECK:CAMELCASE: .*<(inflate(Init2|Reset|End)|zError)>$' || true
+}
+
 is_clean() {
 	local report
 
@@ -35,7 +40,8 @@ is_clean() {
 		--root . --terse --showfile --show-types --color=never "$@" 2>&1 || echo "status $?")
 	# It has nothing to say about a clean patch, and ends any other with its totals.
 	[[ -z $report || $report == *'lines checked'*'status 1' ]] || die "checkpatch broke: $report"
-	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout)" ''
+	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout |
+		without_zlib_names)" ''
 }
 
 # checkpatch is slow, so a patch that it has passed is not given to it again.

@@ -162,7 +162,8 @@ static void put_padded(const struct sheet *sheet, size_t i, struct text text, bo
 	if (i + 1 == sheet->nr)
 		putc('\n', sheet->out);
 	else
-		fprintf(sheet->out, "%*s", gap(sheet) + (heading->left ? padding : 0) - partial, "");
+		fprintf(sheet->out, "%*s",
+			gap(sheet) + (heading->left ? padding : 0) - partial, "");
 }
 
 static void put_rows(const struct sheet *sheet, const struct rows *rows, size_t max_rows)

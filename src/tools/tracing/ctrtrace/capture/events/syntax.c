@@ -65,7 +65,8 @@ static void parse_term(struct spelling *spelling, struct text whole, struct text
 	} else if (!spelling->event[0] && (!strcmp(key, "event") || !strcmp(key, "config"))) {
 		parse_number(whole, value, spelling->event);
 	} else {
-		refuse(whole, "A PMU takes one event, by name or as event=NUMBER, and name=COLUMN.");
+		refuse(whole,
+		       "A PMU takes one event, by name or as event=NUMBER, and name=COLUMN.");
 	}
 }
 

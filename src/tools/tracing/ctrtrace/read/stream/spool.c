@@ -26,7 +26,8 @@ static int open_temporary(const char **directory)
 	int fd;
 
 	/* Android has no /tmp. */
-	*directory = getenv("TMPDIR") ?: access("/data/local/tmp", W_OK) ? "/tmp" : "/data/local/tmp";
+	*directory = getenv("TMPDIR") ?:
+		     access("/data/local/tmp", W_OK) ? "/tmp" : "/data/local/tmp";
 	snprintf(path, sizeof(path), "%s/ctrtrace.XXXXXX", *directory);
 	fd = mkostemp(path, O_CLOEXEC);
 	return fd < 0 || unlink(path) ? -1 : fd;
