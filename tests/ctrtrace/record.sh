@@ -61,9 +61,9 @@ is_bounded() {
 	covers bounded 50 1000
 }
 
-# What passes in between would take 400 KiB.
+# The second round's entries alone would take several times as much.
 stays_level() {
-	ended steady 0 'the longest of 200 '
+	ended steady 0 'the longest of 400 '
 	awk 'NR == 1 { first = $2 } END { print first, $2; exit !(NR == 2 && $2 - first < 64) }' "$out/steady.out"
 }
 

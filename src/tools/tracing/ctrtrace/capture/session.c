@@ -149,7 +149,8 @@ static void choose_counters(const char *typed, struct columns *columns)
 	status_find_pmus(&pmus);
 	translate_events(typed, &pmus, &translation, columns);
 	if (strcasecmp(old, translation.list))
-		change(CONTROLS "counters", translation.list, UNDO_IF_IDLE, "choose those counters");
+		change(CONTROLS "counters", translation.list, UNDO_IF_IDLE,
+		       "choose those counters");
 }
 
 /* A list that the user has written to the file stays, and so does one that is in use. */

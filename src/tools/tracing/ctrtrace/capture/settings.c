@@ -63,7 +63,8 @@ bool setting_is(struct tracefs_instance *instance, const char *name, const char 
 
 bool top_level_is_tracing(void)
 {
-	return !setting_is(NULL, "events/enable", "0") || !setting_is(NULL, "current_tracer", "nop");
+	return !setting_is(NULL, "events/enable", "0") ||
+	       !setting_is(NULL, "current_tracer", "nop");
 }
 
 static bool lock(enum lock which, int command, int type)
@@ -147,14 +148,14 @@ static int undo_with_buffer(const struct change *change)
 
 static int undo_change(const struct change *change)
 {
+	bool must_wait = change->undo == UNDO_IF_IDLE && status_is_in_use();
+
 	if (!setting_is(NULL, change->name, change->after) ||
 	    !strcmp(change->before, change->after))
 		return 0;
-	if (change->undo == UNDO_IF_IDLE && status_is_in_use())
-		return EBUSY;
 	if (change->undo == UNDO_WITH_BUFFER)
 		return undo_with_buffer(change);
-	return setting_write(NULL, change->name, change->before);
+	return must_wait ? EBUSY : setting_write(NULL, change->name, change->before);
 }
 
 /* What cannot be undone stays in the journal. */

@@ -40,8 +40,8 @@ u32 sources_parse(const char *list)
 		struct text word = { list, strcspn(list, SEPARATORS) };
 
 		if (!source_named(word))
-			die_of_usage("there is no source '%.*s'; there are: switch, wakeup, irq, marker, syscall, default, all",
-				     (int)word.len, word.s);
+			die_of_usage("there is no source '%.*s'; there are: %s", (int)word.len,
+				     word.s, "switch, wakeup, irq, marker, syscall, default, all");
 		sources |= DETAIL_SWITCH | source_named(word);
 		list += word.len;
 	}
@@ -91,7 +91,9 @@ int sources_choose(u32 wanted)
 
 	/* A tracer that joins us may come to rely on one that we add. */
 	turned_off = old & ~needed;
-	return needed == old ? 0 : write_sources(needed, needed & ~old ? UNDO_IF_IDLE : UNDO_ALWAYS);
+	if (needed == old)
+		return 0;
+	return write_sources(needed, needed & ~old ? UNDO_IF_IDLE : UNDO_ALWAYS);
 }
 
 static int find_other_user(const char *name, void *found)

@@ -138,7 +138,8 @@ static void parse_when(struct options *options, const char *text)
 	if (sign)
 		options->when_region = markup_trim((struct text){ text, sign - text });
 	if (!options->when_region.len)
-		die_of_usage("--when %s: expected 'NAME>TIME', in quotes, such as 'frame>16ms'", text);
+		die_of_usage("--when %s: expected 'NAME>TIME', in quotes, such as 'frame>16ms'",
+			     text);
 	options->when_over = parse_time(sign + 1 + strspn(sign + 1, " "));
 }
 

@@ -53,7 +53,7 @@ static void announce(const struct record_run *run)
 	const char *how = run->target.command || options->duration ? "" : "; Ctrl-C ends it";
 
 	if (!session_has_log())
-		complain("this kernel has no log, so the file will lack interrupts and trace_marker");
+		complain("this kernel has no log, so the file lacks interrupts and trace_marker");
 	if (options->last)
 		complain("recording the last %g s, to write at the end or at a signal%s",
 			 seconds(options->last), how);
@@ -141,8 +141,8 @@ static void summarize(const struct recorder *recorder, const char *path, u64 siz
 	if (recorder->flight && recorder->flight->trigger.name.len)
 		tell_of_trigger(&recorder->flight->trigger);
 	if (tally->lost)
-		snprintf(lost, sizeof(lost), "%s%llu lost; raise -b", tally->inexact ? "about " : "",
-			 tally->lost);
+		snprintf(lost, sizeof(lost), "%s%llu lost; raise -b",
+			 tally->inexact ? "about " : "", tally->lost);
 	else if (!recorder->facts->live)
 		strcpy(lost, "the rest lost");
 	complain("wrote %s: %.2f s in %.1f MB, %llu %s kept, %s", path,
@@ -229,7 +229,7 @@ bool has_target(const struct options *options)
 				    options->target.all || options->target.nr_pids)
 		return true;
 	if (session->events || session->details || session->buffer_kb || options->duration)
-		die_of_usage("-e, --sources, -b and -d need one of: -- COMMAND, -p PID[,PID...], -a");
+		die_of_usage("-e, --sources, -b and -d need one of: -- COMMAND, -p PID, -a");
 	return false;
 }
 

@@ -120,11 +120,13 @@ static void take_irq(struct irqs *irqs, struct text line)
 
 static void take_pids(struct trace *trace, bool threads, struct text line)
 {
+	struct pid_set *set;
 	int pid;
 
 	trace->target = trace->target ?: zalloc(sizeof(*trace->target));
+	set = threads ? &trace->target->threads : &trace->target->processes;
 	while ((pid = take_number(&line, MAX_PIDS)) >= 0)
-		pid_set_put(threads ? &trace->target->threads : &trace->target->processes, pid, true);
+		pid_set_put(set, pid, true);
 }
 
 void dat_notes_apply(struct trace *trace, struct text notes)
@@ -142,8 +144,10 @@ void dat_notes_apply(struct trace *trace, struct text notes)
 			take_column(&trace->columns, line);
 		} else if (text_is(key, "irq:")) {
 			take_irq(&trace->irqs, line);
-		} else if ((text_is(key, "processes:") || text_is(key, "threads:")) && wants_target) {
-			take_pids(trace, text_is(key, "threads:"), line);
+		} else if (text_is(key, "processes:") && wants_target) {
+			take_pids(trace, false, line);
+		} else if (text_is(key, "threads:") && wants_target) {
+			take_pids(trace, true, line);
 		} else if (text_is(key, "marker-copies:")) {
 			number = take_number(&line, MAX_COPIES);
 			trace->marker_copies = number > 0 ? number : 1;

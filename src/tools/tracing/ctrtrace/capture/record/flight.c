@@ -77,9 +77,11 @@ void flight_end(struct flight *flight, u64 begin, u64 end, struct warnings *warn
 		start = start_for(flight, end, end);
 
 	if (flight->window.since > start && flight->window.since > begin)
-		warnings_add(warnings, "less was kept than --last asks for, for lack of memory; raise -b");
+		warnings_add(warnings,
+			     "less was kept than --last asks for, for lack of memory; raise -b");
 	if (trigger->lost_at)
-		warnings_add(warnings, "records were lost, so --when may have missed a pass; raise -b");
+		warnings_add(warnings,
+			     "records were lost, so --when may have missed a pass; raise -b");
 	window_advance(&flight->window, start);
 }
 

@@ -108,7 +108,8 @@ void recorder_close(struct recorder *recorder)
 		write_flight(recorder);
 	} else if (recorder->error) {
 		recorder->facts->live = false;
-		trace_warn(recorder->facts, "the recording ends early: %s", strerror(recorder->error));
+		trace_warn(recorder->facts, "the recording ends early: %s",
+			   strerror(recorder->error));
 	}
 
 	notes = dat_notes_make(recorder->facts);

@@ -68,10 +68,10 @@ int spool_append(struct spool *spool, int number, const void *page, size_t size)
 {
 	struct spool_stream *stream = &spool->streams[number];
 	int error = spool_reserve(spool, number, stream->size + size);
+	u32 slot = stream->size / spool->slot_size;
 
 	if (!error)
-		error = spool_write(spool,
-				    offset_of(spool, stream->slots[stream->size / spool->slot_size]) +
+		error = spool_write(spool, offset_of(spool, stream->slots[slot]) +
 				    stream->size % spool->slot_size, page, size);
 	if (!error)
 		stream->size += size;

@@ -36,7 +36,8 @@ static void count_lost_start(struct tally *tally, const struct cpu_tally *cpu,
 	}
 }
 
-static void count_batch(struct tally *tally, struct cpu_tally *cpu, const struct batch_record *batch)
+static void count_batch(struct tally *tally, struct cpu_tally *cpu,
+			const struct batch_record *batch)
 {
 	bool had_loss = cpu->loss.count || cpu->loss.uncounted;
 	u64 before = tally->lost;

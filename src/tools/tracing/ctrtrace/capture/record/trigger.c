@@ -83,8 +83,8 @@ static void scan_batch(struct trigger *trigger, const struct batch *batch)
 		else if (type == ITEM_TASK)
 			tasks[item_argument(item)] = item;
 		else if (type == ITEM_MARKER)
-			add_marker(trigger, time, tasks[running][TASK_PID], tasks[running][TASK_TGID],
-				   item_text(item, width));
+			add_marker(trigger, time, tasks[running][TASK_PID],
+				   tasks[running][TASK_TGID], item_text(item, width));
 	}
 }
 
