@@ -49,7 +49,7 @@ static struct helper *audio, *holder, *hog, *writer, *compositor;
 static char frame_name[16], sections[NR_SECTIONS][16];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int marker, ends[2], timers[NR_WAVES * WAVE_TIMERS];
-static long long turns_per_ms, wave_ns, job_submitted;
+static long long turns_per_ms, wave_ns;
 static struct gpu gpu;
 
 static long long now(void)
@@ -223,6 +223,16 @@ static long long touch_pages(size_t nr)
 	return now() - begin;
 }
 
+/* The other's job starts only when the GPU has woken, so what is left of it is unknown. */
+static long long time_small_job(void)
+{
+	uint32_t job = gpu_submit(&gpu, GPU_GEOMETRY, MODEL_JOB(MODEL_FINISH, 1, 50), NULL);
+	long long begin = now();
+
+	gpu_wait(&gpu, job);
+	return now() - begin;
+}
+
 static void tell(int frame, const char *cause, const char *by, const char *root, long long ns)
 {
 	printf("{\"pass\": %d, \"cause\": \"%s\", \"by\": \"%s\", ", frame + 1, cause, by);
@@ -239,10 +249,8 @@ static void prepare(enum fault fault)
 		sem_post(&helper->go);
 		sem_wait(&helper->ready);
 	}
-	if (fault == GPU_JOB) {
-		job_submitted = now();
-		sleep_until(job_submitted + MS);
-	}
+	if (fault == GPU_JOB)
+		sleep_until(now() + 2 * MS);
 	if (fault == TIMER_STORM)
 		sleep_until(arm_timers(NR_WAVES) - 400 * US);
 }
@@ -269,9 +277,7 @@ static long long strike(enum fault fault)
 	case PAGE_FAULTS:
 		return touch_pages(500 + random() % 1000);
 	case GPU_JOB:
-		ns = job_submitted + compositor->ns - now();
-		gpu_run(&gpu, GPU_GEOMETRY, MODEL_JOB(MODEL_FINISH, 1, 50));
-		return ns;
+		return time_small_job();
 	default:
 		return NR_WAVES * wave_ns;
 	}
