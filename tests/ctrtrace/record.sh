@@ -126,6 +126,7 @@ check '--when stops at the slow frame of a child' stops_at_slow_frame when
 check '--last keeps that much before its end' covers when 100 230
 check "trace-cmd reads a flight's file" trace_cmd_agrees when
 check 'a pass that is longer than --last is kept whole' stops_at_slow_frame long-pass
+check 'an asynchronous section, which another process ends' ended async 143 "a pass of 'load' took 3[0-9]\\."
 check "another process's slow frame is no reason" ended calm 0 "no pass of 'frame' was over the limit; the longest of 5 "
 check 'a signal writes the last part' saved last 138 '.warnings == []'
 check 'and no more' covers last 100 200
@@ -154,6 +155,8 @@ check 'a tracer that outlives us keeps its sources, until the next run' printed 
 check 'the next run puts back what SIGKILL left' ended killed 0
 check 'a task that never leaves its CPU is in every interval of top' gave spinner --slurp \
 	'length == 4 and all(.[]; comm("workload").cpu_share > 0.5)'
+check 'top charges idle to no system call' gave top-calls \
+	'any(.rows[]; .syscall == "ppoll") and ([.rows[].ns] | add < 20e6)'
 
 check 'only the log: stat' gave core 'comm("workload") | user | near(29e6; 0.002)'
 check 'only the log: top' gave core-top '.idle[0].ns > 0'

@@ -137,23 +137,27 @@ static void move_sort(struct top *top, int step)
 	}
 }
 
-/* What was counted so far was counted for the old view, so the interval starts anew. */
-static void change_view(struct top *top)
+static void restart_frame(struct top *top)
 {
-	static const char * const cycle[] = { "task", "process", "comm", "cpu", "task" };
 	struct table unseen = {};
-	size_t i = 0;
-	u64 time;
+	u64 time = feed_cut();
 
-	while (i < ARRAY_SIZE(cycle) - 2 && strcmp(cycle[i], top->options->view.by->name))
-		i++;
-	top->options->view.by = view_find(text_of(cycle[i + 1]));
-
-	time = feed_cut();
 	top->next.view->tabulate(top->next.state, &unseen);
 	table_clear(&unseen);
 	top->next.view->free(top->next.state);
 	begin_frame(top, time);
+}
+
+/* What was counted so far was counted for the old view, so the interval starts anew. */
+static void change_view(struct top *top)
+{
+	static const char * const cycle[] = { "task", "process", "comm", "cpu", "task" };
+	size_t i = 0;
+
+	while (i < ARRAY_SIZE(cycle) - 2 && strcmp(cycle[i], top->options->view.by->name))
+		i++;
+	top->options->view.by = view_find(text_of(cycle[i + 1]));
+	restart_frame(top);
 }
 
 static void take_key(struct top *top, enum key key)
@@ -185,10 +189,12 @@ static void update(struct top *top)
 static void loop(struct top *top)
 {
 	u64 interval = top->options->interval ?: NSEC_PER_SEC;
-	u64 begin = feed_cut();
-	u64 end = top->options->duration ? begin + top->options->duration : -1ULL;
+	u64 end;
 
-	begin_frame(top, begin);
+	/* How the log is read depends on who listens, so the view does from the first batch. */
+	begin_frame(top, 0);
+	restart_frame(top);
+	end = top->options->duration ? top->next.begin + top->options->duration : -1ULL;
 	while (!top->quit && !ending_signal(NULL) && top->shown.end < end) {
 		u64 due = top->next.begin + interval < end ? top->next.begin + interval : end;
 		enum wakeup wakeup = live_wait(due, top->on_screen ? STDIN_FILENO : -1);
