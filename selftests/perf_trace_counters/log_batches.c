@@ -209,8 +209,33 @@ TEST(a_wrapped_buffer_shows)
 	EXPECT_TRUE(loss_is_told(whole, small));
 }
 
-/* On a second CPU, with no interrupt to cut it. QEMU's cycles are nanoseconds, in idle too. */
-TEST(long_idle_span_is_exact)
+FIXTURE(idle) {
+};
+
+FIXTURE_SETUP(idle)
+{
+}
+
+FIXTURE_TEARDOWN(idle)
+{
+}
+
+/* Our own counters have 32 bits, and would wake their CPU before so long a span had passed. */
+static struct instance *follow_64_bit_cycles(void)
+{
+	struct perf_event_attr attr = counter_attr(PERF_TYPE_RAW, CPU_CYCLES, PINNED);
+	int cpu;
+
+	attr.config1 = 1;
+	for_each_cpu(cpu, counting_cpus())
+		perf_open(&attr, -1, cpu);
+	take_home_cpu();
+	change(control_file("log_sources"), "wakeup");
+	return start_tracing("passive", LOGS);
+}
+
+/* On a second CPU, with nothing to cut it. QEMU's cycles are nanoseconds, in idle too. */
+TEST_F_TIMEOUT(idle, long_idle_span_is_exact, 1000)
 {
 	struct instance *instance;
 	const struct batch *batch;
@@ -220,8 +245,11 @@ TEST(long_idle_span_is_exact)
 
 	if (!emulated() || counting_cpus() == CPU_BIT(home_cpu()))
 		SKIP(return, "needs a second CPU that stays idle, as an emulated one does");
-	instance = start_log("wakeup");
-	nap(20 * SECOND);
+	instance = follow_64_bit_cycles();
+	/* Unbound work would visit each CPU more often than 32 bits of nanoseconds last. */
+	change("/sys/devices/virtual/workqueue/cpumask", text("%llx", CPU_BIT(home_cpu())));
+	change("/proc/sys/vm/stat_interval", "100000");
+	nap(100 * SECOND);
 	visit(counting_cpus());
 	trace = take_records(instance);
 	EXPECT_TRUE(trace_is_whole(trace));
@@ -229,7 +257,7 @@ TEST(long_idle_span_is_exact)
 		for (entry = batch->entries; entry < batch->entries + batch->count; entry++) {
 			if (entry->type != LONG)
 				continue;
-			EXPECT_GT(entry->ns, 0xffffffffLL - 100 * MSEC);
+			EXPECT_GT(entry->ns, 0xffffffffLL);
 			EXPECT_TRUE(within_percent(entry->column[CCTR], entry->ns, 1));
 			spans++;
 		}

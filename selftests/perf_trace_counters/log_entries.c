@@ -408,7 +408,8 @@ TEST(many_tasks_have_their_own_names)
 		tasks[i] = spawn(take_name_and_end, i);
 	for (i = 0; i < ARRAY_SIZE(tasks); i++)
 		join(tasks[i]);
-	nap(10 * MSEC);
+	/* This task preempted each as it ended, ahead of its last switch. */
+	nap(SECOND);
 	trace = take_records(instance);
 	for_each_entry(entry, trace)
 		for (i = 0; entry->type == SWITCH && i < ARRAY_SIZE(tasks); i++)

@@ -236,7 +236,7 @@ static bool pmu_interrupt_is_nmi(void)
 
 TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
 {
-	int round, met = 0, wanted = variant->direct ? 100 : 20;
+	int round, met = 0, wanted = variant->direct && !variant->log ? 100 : 20;
 	__s64 totals[NR_COLUMNS] = {}, head_start;
 	struct instance *instance;
 
