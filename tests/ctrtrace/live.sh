@@ -60,7 +60,7 @@ check '-a -d accounts for all the time' gave all \
 	'(.idle | length) == 1 and ([.rows[], .idle[] | .ns] | add | . > 500e6 and . < 600e6)'
 check '-d ends a command' ended busy 143
 check 'the last slice of a running command counts' holds "$out/busy.out" '.rows[0].ns | near(200e6; 0.05)'
-check 'lost records are told' gave storm '.lost > 100 and warns("records were lost")'
+check 'lost records are told' gave storm '.lost > 100 and warns("entries were lost")'
 check 'also where the user has turned overwrite off' gave storm-no-overwrite '.lost > 100'
 check '-o keeps the report from the output of the command' keeps_outputs_apart
 

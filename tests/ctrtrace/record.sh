@@ -163,6 +163,7 @@ check 'only the log: top' gave core-top '.idle[0].ns > 0'
 check 'neither event' ended neither 1 'has neither'
 check 'no log: regions' gave old 'is_frames and .warnings == []'
 check 'no log: threads and children' gave old-family 'is_family and (.rows | length) == 3'
+check 'no log: lost records' gave old-storm '.lost > 100 and warns("records were lost")'
 check 'no log: top' gave old-top --slurp 'length == 2 and all(.[]; [.rows[], .idle[] | .ns] | add | near(100e6; 0.25))'
 check 'no log: --by irq is refused' ended old-irq 1 'needs the event pmu_trace:log'
 check 'no log: record' saved old-saved 0 'is_frames and .warnings == []' --by region

@@ -150,6 +150,8 @@ static int undo_change(const struct change *change)
 {
 	bool must_wait = change->undo == UNDO_IF_IDLE && status_is_in_use();
 
+	if (!tracefs_file_exists(NULL, change->name))
+		return errno;
 	if (!setting_is(NULL, change->name, change->after) ||
 	    !strcmp(change->before, change->after))
 		return 0;
