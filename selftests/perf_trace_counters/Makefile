@@ -47,6 +47,7 @@ LIB_SOURCES += lib/workload.c
 
 LOCAL_HDRS += $(LIB_SOURCES:.c=.h) lib/harness.h
 LOCAL_HDRS += lib/each_read.h
+LOCAL_HDRS += lib/event_reads.h
 
 LIB_OBJECTS = $(patsubst %.c,$(OUTPUT)/lib-%.o,$(notdir $(LIB_SOURCES) $(TRACE_HELPERS)))
 EXTRA_CLEAN = $(LIB_OBJECTS)

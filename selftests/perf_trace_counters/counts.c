@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each task is charged what it ran, whoever is listening. */
 #include "lib/each_read.h"
-
-READS_FIXTURE(event_reads);
+#include "lib/event_reads.h"
 
 #define NR_RIVALS 3
 

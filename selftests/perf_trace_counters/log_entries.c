@@ -143,7 +143,7 @@ static bool agrees(const struct tables *tables, const char *label, int count)
 	__s64 most = kernels_count(tables->outer[1], label) -
 		     kernels_count(tables->outer[0], label);
 
-	note("%s: %d in the log, and %lld to %lld by the kernel's count", label, count, least, most);
+	note("%s: %d in the log, and %lld to %lld in /proc", label, count, least, most);
 	return least <= count && count <= most;
 }
 
@@ -191,12 +191,18 @@ TEST(softirqs)
 		EXPECT_TRUE(agrees(&tables, names[i], count_entries(trace, IRQ_EXIT, SOFT, i)));
 }
 
+static bool shows_step(__s64 instructions, const struct step *step)
+{
+	return instructions_match(instructions, step_instructions(step->loops));
+}
+
 TEST(system_calls)
 {
 	struct instance *instance = start_log("syscall");
 	int i, entries = 0, exits = 0;
 	const struct entry *entry;
 	struct step steps[TIMES];
+	__s64 since_call = 0;
 	struct trace *trace;
 
 	for (i = 0; i < TIMES; i++)
@@ -204,15 +210,15 @@ TEST(system_calls)
 	run_steps(steps, TIMES);
 	trace = take_records(instance);
 
-	i = 0;
 	for_each_entry(entry, trace) {
 		bool ours = call_of(entry) == own_call(__NR_getppid) && entry->task.pid == getpid();
 
-		i += entry->task.pid == getpid() ? entry->column[0] : 0;
+		since_call += entry->task.pid == getpid() ? entry->column[0] : 0;
 		if (ours && entry->type == SYS_ENTER) {
-			if (entries++)
-				EXPECT_TRUE(instructions_match(i, step_instructions(998 + entries)));
-			i = 0;
+			if (entries)
+				EXPECT_TRUE(shows_step(since_call, &steps[entries - 1]));
+			entries++;
+			since_call = 0;
 		}
 		exits += ours && entry->type == SYS_EXIT;
 	}

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The "marker" file: what a region counts, and what becomes of its text. */
 #include "lib/each_read.h"
-
-READS_FIXTURE(event_reads);
+#include "lib/event_reads.h"
 
 #define MAX_TEXT 255
 

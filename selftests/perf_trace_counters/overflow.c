@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts that outgrow a record's fields, or the hardware's counters. */
 #include "lib/each_read.h"
-
-READS_FIXTURE(event_reads);
+#include "lib/event_reads.h"
 
 #define TWO_TO_THE_32 0x100000000LL
 #define MAX_RECORDS_FOR_A_SLICE 1024

@@ -226,7 +226,7 @@ static long long touch_pages(size_t nr)
 /* The other's job starts only when the GPU has woken, so what is left of it is unknown. */
 static long long time_small_job(void)
 {
-	uint32_t job = gpu_submit(&gpu, GPU_GEOMETRY, MODEL_JOB(MODEL_FINISH, 1, 50), NULL);
+	__u32 job = gpu_submit(&gpu, GPU_GEOMETRY, MODEL_JOB(MODEL_FINISH, 1, 50), NULL);
 	long long begin = now();
 
 	gpu_wait(&gpu, job);

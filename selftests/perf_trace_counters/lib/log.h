@@ -25,7 +25,7 @@ struct log_reader {
 void add_batch(struct trace *trace, struct log_reader *reader, struct batch *batch);
 
 #define for_each_batch(batch, trace) \
-	for (batch = (trace)->batches; batch; batch = batch->next)
+	for (const struct batch *left = (trace)->batches; step_batch(&(batch), &left);)
 /* Those of home_cpu(). */
 #define for_each_entry(entry, trace) \
 	for (struct entry_cursor at = { (trace)->batches, 0 }; step_entry(&(entry), &at);)
@@ -34,6 +34,13 @@ struct entry_cursor {
 	const struct batch *batch;
 	int index;
 };
+
+static inline bool step_batch(const struct batch **batch, const struct batch **left)
+{
+	*batch = *left;
+	*left = *left ? (*left)->next : NULL;
+	return *batch;
+}
 
 bool step_entry(const struct entry **entry, struct entry_cursor *at);
 

@@ -7,10 +7,10 @@
 #ifndef __ASM_PMU_TRACE_H
 #define __ASM_PMU_TRACE_H
 
+#include <linux/cpufeature.h>
 #include <linux/perf_event.h>
 #include <linux/perf/arm_pmuv3.h>
 #include <linux/string.h>
-#include <asm/cpufeature.h>
 
 #define PMU_TRACE_LAST_KNOWN_IDX	ARMV8_PMU_INSTR_IDX
 

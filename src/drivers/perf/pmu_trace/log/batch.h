@@ -18,7 +18,7 @@
 #define WORDS(bytes)		DIV_ROUND_UP(bytes, sizeof(u32))
 
 /* A record must fit one page of the ring buffer, and perf's limit, with its headers. */
-#define MAX_RECORD_SIZE		(PERF_MAX_TRACE_SIZE < SZ_4K ? PERF_MAX_TRACE_SIZE : SZ_4K)
+#define MAX_RECORD_SIZE		(PERF_MAX_TRACE_SIZE > 4096 ? 4096 : PERF_MAX_TRACE_SIZE)
 #define BATCH_WORDS		WORDS(MAX_RECORD_SIZE - 128)
 
 #define MAX_HANDLER_NAME	64

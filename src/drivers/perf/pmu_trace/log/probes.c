@@ -317,9 +317,10 @@ static struct trace_export marker_export = {
 	.flags	= TRACE_EXPORT_MARKER,
 };
 
-/* Few of these tracepoints are exported, so they go by name. The cast checks the probe's type. */
+/* Few of these tracepoints are exported, so they go by name. The compiler still checks types. */
+#define CHECK_TYPE_OF_PROBE(name) check_trace_callback_type_##name(probe_##name)
 #define PROBE(source, name) \
-	{ source, #name, (typeof(check_trace_callback_type_##name(probe_##name)) *)probe_##name }
+	{ source, #name, __builtin_choose_expr(1, probe_##name, CHECK_TYPE_OF_PROBE(name)) }
 
 static struct probe {
 	u32 source;
@@ -364,7 +365,8 @@ static void detach_probes(u32 sources, unsigned int nr)
 {
 	while (nr--) {
 		if (sources & probes[nr].source)
-			tracepoint_probe_unregister(probes[nr].tracepoint, probes[nr].function, NULL);
+			tracepoint_probe_unregister(probes[nr].tracepoint, probes[nr].function,
+						    NULL);
 	}
 }
 

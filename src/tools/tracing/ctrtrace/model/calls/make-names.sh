@@ -18,7 +18,7 @@ table() {
 	echo '};'
 }
 
-echo '/* SPDX-License-Identifier: GPL-2.0 */'
+sed -n '2s|^# \(.*\)|/* \1 */|p' "$0"
 echo "/* Made by make-names.sh from the kernel's tables of system calls. Do not edit. */"
 table arm64_calls 'common|64|renameat|rlimit|memfd_secret' "$1/scripts/syscall.tbl"
 table arm32_calls 'common|eabi' "$1/arch/arm/tools/syscall.tbl"
