@@ -24,7 +24,7 @@ boots() {
 	builds_without_warning
 	# shellcheck disable=SC2016
 	"$lab/boot" 'cd /sys/kernel/tracing
-		for system in events/perf_trace_counters events/mali; do
+		for system in events/perf_trace_counters events/pmu_trace events/mali; do
 			[ ! -d $system ] || echo 1 >$system/enable || exit
 		done
 		ls / | sort >/dev/null
