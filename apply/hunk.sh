@@ -340,6 +340,22 @@ read_change() {
 	done
 }
 
+# Most hunks are in our own files, which stand as the hunk expects. Those need no search.
+apply_as_written() {
+	local line old=() new=() wanted found
+
+	for line in "${hunk[@]:1}"; do
+		[[ $line == +* ]] || old+=("${line:1}")
+		[[ $line == -* ]] || new+=("${line:1}")
+	done
+	((expected >= 0 && ${#old[@]} > 0 && expected + ${#old[@]} <= ${#lines[@]})) || return
+	printf -v wanted '%s\n' "${old[@]}"
+	printf -v found '%s\n' "${lines[@]:expected:${#old[@]}}"
+	[ "$found" = "$wanted" ] || return
+	printf -v text '%s\n' "${lines[@]:0:expected}" "${new[@]}" "${lines[@]:expected+${#old[@]}}"
+	patched_text[$path]=$text
+}
+
 # apply_hunk PATH HUNK: changes ${patched_text[PATH]}, or fails and leaves the
 # change that has no place in $misfit, and the reason in $objection.
 apply_hunk() {
@@ -352,6 +368,7 @@ apply_hunk() {
 	mapfile -t hunk <<<"$2"
 	[[ ${hunk[0]} =~ ^@@\ -([0-9]+)[^+]*\+([0-9]+)[^@]*@@\ ?(.*) ]]
 	expected=$((BASH_REMATCH[1] - 1)) passed=$((BASH_REMATCH[2] - 1)) scope=${BASH_REMATCH[3]}
+	! { is_ours && apply_as_written; } || return 0
 	while ((n < ${#hunk[@]})); do
 		if [[ ${hunk[n]} == [-+]* ]]; then
 			start=$((n > 4 ? n - 3 : 1))
