@@ -287,10 +287,11 @@ static void run_explain(struct text data)
 	static const struct explain_options options = { .shown = 3, .has_limit = true };
 	static struct clusters clusters;
 	struct trace *trace = trace_create(NULL);
-	struct explain *explain = explain_start(trace, &options, &clusters);
+	enum format format = data.len % 2 ? FORMAT_JSON : FORMAT_TABLE;
+	struct explain *explain = explain_start(trace, &options, &clusters, format);
 
 	read_all(trace, data);
-	explain_print(sink, explain, data.len % 2 ? FORMAT_JSON : FORMAT_TABLE);
+	explain_print(sink, explain);
 }
 
 static void run(struct text data, size_t nr_views)

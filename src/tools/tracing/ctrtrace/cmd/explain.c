@@ -18,14 +18,15 @@ static int run_explain(struct options *options)
 	if (options->view.format == FORMAT_CSV)
 		die_of_usage("explain has no CSV; there are: table, json");
 	select_from_file(options, trace);
-	explain = explain_start(trace, &options->explain, &options->view.clusters);
+	explain = explain_start(trace, &options->explain, &options->view.clusters,
+				options->view.format);
 	output = output_open(NULL);
 
 	if (path)
 		read_trace(trace, path);
 	else
 		run = record_and_read(options, trace);
-	explain_print(output->file, explain, options->view.format);
+	explain_print(output->file, explain);
 	output_close(output);
 	warnings_print(&trace->warnings);
 	return run ? record_exit_status(run) : 0;

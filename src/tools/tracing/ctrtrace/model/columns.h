@@ -71,6 +71,16 @@ static inline void counts_add(struct counts *sum, const struct counts *part)
 	}
 }
 
+/* For a sum, whose other values are 0 already. Most columns are never used. */
+static inline void counts_clear(struct counts *sum)
+{
+	while (sum->counted)
+		sum->value[take_lowest_bit(&sum->counted)] = 0;
+	sum->slices = 0;
+	sum->missed = 0;
+	sum->lacking = false;
+}
+
 /* The columns whose values take in every slice. */
 static inline u32 counts_whole(const struct counts *counts, const struct columns *columns)
 {

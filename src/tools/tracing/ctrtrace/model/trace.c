@@ -19,6 +19,27 @@ struct trace *trace_create(const char *column_names)
 	return trace;
 }
 
+static bool takes_log_slices(const struct listener *listener)
+{
+	return listener->slice && !listener->adds_up && !listener->prefers_spans;
+}
+
+/* The log has millions of entries, so it is settled beforehand who needs what of them. */
+static void survey_listeners(struct trace *trace)
+{
+	struct listener **link = &trace->followers;
+
+	trace->needs_slices = false;
+	for (struct listener *at = trace->listeners; at; at = at->next) {
+		trace->needs_slices |= takes_log_slices(at);
+		if (at->span || at->task_switch || at->wakeup || at->irq || at->call) {
+			*link = at;
+			link = &at->next_follower;
+		}
+	}
+	*link = NULL;
+}
+
 /* Listeners get each event in the order in which they were added. */
 void trace_listen(struct trace *trace, struct listener *listener)
 {
@@ -27,6 +48,7 @@ void trace_listen(struct trace *trace, struct listener *listener)
 	while (*link)
 		link = &(*link)->next;
 	*link = listener;
+	survey_listeners(trace);
 }
 
 void trace_unlisten(struct trace *trace, struct listener *listener)
@@ -36,6 +58,7 @@ void trace_unlisten(struct trace *trace, struct listener *listener)
 	while (*link != listener)
 		link = &(*link)->next;
 	*link = listener->next;
+	survey_listeners(trace);
 }
 
 struct cpu *trace_cpu(struct trace *trace, int number)
@@ -54,7 +77,10 @@ struct task *trace_task(struct trace *trace, int pid, int tgid, struct text comm
 {
 	struct task *task = map_get(&trace->tasks, pid, 0, sizeof(*task));
 
-	task->pid = pid;
+	if (!task->comm) {
+		task->pid = pid;
+		task->number = trace->tasks.nr - 1;
+	}
 	if (tgid && task->tgid && tgid != task->tgid)
 		task->life++;
 	if (tgid)
@@ -84,12 +110,6 @@ static void note_time(struct trace *trace, u64 time)
 	trace->first_time = trace->first_time ?: time;
 	if (time > trace->last_time)
 		trace->last_time = time;
-}
-
-static bool wants_counts(const struct trace *trace, const struct task *task, u64 end)
-{
-	return trace->keeps_others || (window_takes_counts(&trace->window, end) &&
-				       trace_selects(trace, task->pid, task->tgid));
 }
 
 static bool wants_event(const struct trace *trace, int pid, int tgid, u64 time)
@@ -131,7 +151,7 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	slice.counts.missed = ~slice.counts.counted;
 	slice.counts.lacking = false;
 	trace->nr_slices++;
-	if (!wants_counts(trace, slice.task, slice.end))
+	if (!trace_wants_counts(trace, slice.task, slice.end))
 		return;
 
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
@@ -339,19 +359,12 @@ void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
 	trace_cpu(trace, cpu)->chain.latest = end;
 }
 
-void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
-{
-	trace->nr_slices += span->counts.slices;
-	if (wants_counts(trace, span->task, span->end))
-		trace_notify(trace, span, span);
-}
-
 void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 {
-	if (!wants_counts(trace, slice->task, slice->end))
+	if (!trace_wants_counts(trace, slice->task, slice->end))
 		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
-		if (listener->slice && !listener->adds_up)
+		if (takes_log_slices(listener))
 			listener->slice(listener, slice);
 }
 

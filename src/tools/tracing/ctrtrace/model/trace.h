@@ -29,6 +29,7 @@ struct task {
 	int pid;
 	int tgid;
 	u32 life;
+	u32 number;		/* its place among the trace's tasks */
 	const struct text *comm;
 	bool kernel_thread;	/* only the log tells */
 	u64 ended;		/* when it last left a CPU, if the log says that it is dead */
@@ -56,14 +57,17 @@ struct marker {
 };
 
 /*
- * A consumer of a trace's events, in their order. Any hook may be NULL.
+ * A consumer of a trace's events, in their order. Any hook may be NULL, and none may
+ * change while it listens.
  *
  * The log gives each count twice: in a span, and in the slice that this is part of.
- * But a listener that only @adds_up gets no slice from it, and its spans in any order.
+ * A listener that @prefers_spans gets no slice from it. Nor does one that only @adds_up,
+ * and that gets its spans in any order.
  * After @gap, nothing is known of that CPU until @resume.
  */
 struct listener {
 	bool adds_up;
+	bool prefers_spans;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
 	void (*task_switch)(struct listener *listener, const struct task_switch *change);
 	void (*wakeup)(struct listener *listener, const struct task_wakeup *wakeup);
@@ -78,6 +82,7 @@ struct listener {
 	void (*loss)(struct listener *listener, const struct record *record);
 	void (*end)(struct listener *listener);
 	struct listener *next;
+	struct listener *next_follower;
 };
 
 struct cpu {
@@ -90,6 +95,8 @@ struct cpu {
 /**
  * struct trace - what is known of a trace so far; records pass through it
  * @listeners: their consumers
+ * @followers: the few of those that take spans, switches, wake-ups, interrupts or calls
+ * @needs_slices: some listener takes the log's slices
  * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
  * @pids: or whose, in place of @target
  * @window: and from which time
@@ -129,6 +136,8 @@ struct cpu {
  */
 struct trace {
 	struct listener *listeners;
+	struct listener *followers;
+	bool needs_slices;
 	struct members *target;
 	struct pid_list pids;
 	struct time_window window;
@@ -171,15 +180,19 @@ struct trace {
 
 #define trace_warn(trace, ...)	warnings_add(&(trace)->warnings, __VA_ARGS__)
 
-#define trace_notify(trace, hook, ...)							\
+#define notify_list(first, link, hook, ...)						\
 	do {										\
-		for (struct listener *to = (trace)->listeners; to; to = to->next) {	\
+		for (struct listener *to = (first); to; to = (*to).link) {		\
 			__auto_type notified = (*to).hook;				\
 											\
 			if (notified)							\
 				notified(to, __VA_ARGS__);				\
 		}									\
 	} while (0)
+
+#define trace_notify(trace, ...)	notify_list((trace)->listeners, next, __VA_ARGS__)
+#define trace_notify_followers(trace, ...) \
+	notify_list((trace)->followers, next_follower, __VA_ARGS__)
 
 static inline bool trace_follows(const struct trace *trace, int pid, int tgid)
 {
@@ -191,6 +204,12 @@ static inline bool trace_selects(const struct trace *trace, int pid, int tgid)
 	if (trace->pids.nr)
 		return pid_list_has(&trace->pids, pid, tgid);
 	return trace_follows(trace, pid, tgid);
+}
+
+static inline bool trace_wants_counts(const struct trace *trace, const struct task *task, u64 end)
+{
+	return trace->keeps_others || (window_takes_counts(&trace->window, end) &&
+				       trace_selects(trace, task->pid, task->tgid));
 }
 
 static inline bool trace_has_counts(const struct trace *trace)
@@ -210,9 +229,16 @@ void trace_put(struct trace *trace, const struct record *record);
 
 /* The ways in for the log, which read/log/ has made sense of. */
 void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end);
-void trace_deliver_span(struct trace *trace, const struct cpu_span *span);
 void trace_deliver_slice(struct trace *trace, const struct slice *slice);
 void trace_deliver_marker(struct trace *trace, const struct marker *marker);
+
+static inline void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
+{
+	trace->nr_slices += span->counts.slices;
+	if (trace_wants_counts(trace, span->task, span->end))
+		trace_notify_followers(trace, span, span);
+}
+
 /* Whether the listeners need each of its entries, in the order of time. */
 bool trace_needs_order(const struct trace *trace);
 

@@ -125,6 +125,7 @@ static void keep(struct passes *passes, struct series *series, struct kept_pass 
 		die("the trace has over 100,000 different regions; " HOW_TO_NARROW);
 	series->passes = grow(series->passes, series->nr, sizeof(pass));
 	series->passes[series->nr++] = pass;
+	passes->threads->skips_totals = passes->replace_totals;
 }
 
 static bool is_selected(const struct passes *passes, const struct task *task, u64 time)

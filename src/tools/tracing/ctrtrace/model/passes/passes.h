@@ -13,7 +13,8 @@
 
 /**
  * struct passes - all passes of a trace
- * @only: the one region to keep, or NULL; the user sets it
+ * @only: the one region to keep, or NULL; the user sets this and the next
+ * @replace_totals: if any pass is kept, the threads' totals will not be shown
  * @observer: how it gets stretches and markers
  * @listener: how it learns of the trace's end
  * @threads: where those come from
@@ -29,6 +30,7 @@
  */
 struct passes {
 	const char *only;
+	bool replace_totals;
 	struct observer observer;
 	struct listener listener;
 	struct threads *threads;

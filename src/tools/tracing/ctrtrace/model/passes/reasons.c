@@ -37,12 +37,10 @@ void reasons_init(struct reasons *reasons)
 			   &(struct reason){ .kind = kind, .number = CALL_UNKNOWN });
 }
 
-const struct reason *reasons_get(struct reasons *reasons, const struct reason *wanted)
+/* Returns NULL if it is new, and there is no room. */
+static const struct reason *find_or_add(struct reasons *reasons, const struct reason *wanted,
+					u64 hash)
 {
-	u64 hash = (u64)wanted->number << 16 | wanted->flags << 8 | wanted->kind;
-
-	hash = mix(mix(mix(mix(hash, wanted->parent), wanted->actor), wanted->place),
-		   wanted->function);
 	for (u64 collisions = 0;; collisions++) {
 		struct reason *reason = map_find(&reasons->map, hash, collisions);
 
@@ -54,8 +52,21 @@ const struct reason *reasons_get(struct reasons *reasons, const struct reason *w
 			return add_reason(reasons, map_get(&reasons->map, hash, collisions,
 							   sizeof(*reason)), wanted);
 		reasons->overflowed = true;
-		return wanted->parent ?: reasons->all[wanted->kind];
+		return NULL;
 	}
+}
+
+const struct reason *reasons_get(struct reasons *reasons, const struct reason *wanted)
+{
+	u64 hash = (u64)wanted->number << 16 | wanted->flags << 8 | wanted->kind;
+	const struct reason **recent;
+
+	hash = mix(mix(mix(mix(hash, wanted->parent), wanted->actor), wanted->place),
+		   wanted->function);
+	recent = &reasons->recent[hash >> (64 - RECENT_BITS)];
+	if (!*recent || !is_same(*recent, wanted))
+		*recent = find_or_add(reasons, wanted, hash);
+	return *recent ?: wanted->parent ?: reasons->all[wanted->kind];
 }
 
 static u32 find_least(const struct tally *tally)

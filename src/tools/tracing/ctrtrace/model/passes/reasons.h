@@ -10,6 +10,7 @@
 #include "model/threads/thread.h"
 
 #define MAX_CHAIN	6
+#define RECENT_BITS	12
 
 /* The first are enum time_kind. The last two repeat running time, in other terms. */
 enum reason_kind {
@@ -44,12 +45,16 @@ struct reason {
 	const struct reason *first;
 };
 
-/* The first of @all are one of each kind that says no more than that. */
+/*
+ * The first of @all are one of each kind that says no more than that. @recent has the
+ * last that was asked for under each short hash, which mostly saves a search of @map.
+ */
 struct reasons {
 	struct map map;
 	const struct reason **all;
 	size_t nr;
 	bool overflowed;
+	const struct reason *recent[BIT(RECENT_BITS)];
 };
 
 void reasons_init(struct reasons *reasons);

@@ -21,8 +21,8 @@ static void advance(struct threads *threads, u64 time)
 }
 
 /* Every event shows which task has its CPU. */
-static struct thread_cpu *see(struct threads *threads, int number, u64 time,
-			      const struct task *task)
+static inline struct thread_cpu *see(struct threads *threads, int number, u64 time,
+				     const struct task *task)
 {
 	struct thread_cpu *cpu = threads->cpus[number];
 
@@ -98,7 +98,7 @@ static void on_span(struct listener *listener, const struct cpu_span *span)
 	struct threads *threads = to_threads(listener);
 	struct thread *thread = see(threads, span->cpu, span->end, span->task)->current;
 
-	if (span->irq || !is_in_window(threads))
+	if (span->irq || (threads->skips_totals && !thread->passes) || !is_in_window(threads))
 		return;
 	counts_add(&thread->recent.counts, &span->counts);
 	if (span->call != CALL_UNKNOWN && span->call != CALL_NONE)
@@ -134,7 +134,7 @@ static void on_slice(struct listener *listener, const struct slice *slice)
 	if (threads->trace->logged)
 		return;
 	if (threads->trace->details & DETAIL_SWITCH)
-		thread = threads_latest(threads, slice->task->pid);
+		thread = threads_latest(threads, slice->task);
 	else
 		thread = follow_slice(threads, slice);
 	if (thread && is_in_window(threads))
@@ -144,7 +144,7 @@ static void on_slice(struct listener *listener, const struct slice *slice)
 static void settle_usage(struct thread *thread)
 {
 	usage_add(&thread->usage, &thread->recent);
-	thread->recent = (struct usage){};
+	usage_clear(&thread->recent);
 }
 
 static void on_marker(struct listener *listener, const struct marker *marker)
@@ -171,7 +171,8 @@ static void set_frequency(struct threads *threads, const struct frequency_record
 /* Android's kernels tell this at the switch or at the wake-up, as their version goes. */
 static void set_blocked_reason(struct threads *threads, const struct record *record)
 {
-	struct thread *thread = threads_latest(threads, record->sched.pid);
+	const struct task *task = map_find(&threads->trace->tasks, record->sched.pid, 0);
+	struct thread *thread = task ? threads_latest(threads, task) : NULL;
 
 	if (!thread || thread->open.kind != TIME_BLOCKED)
 		return;
@@ -273,7 +274,7 @@ void follow_threads(struct threads *threads, struct trace *trace)
 	threads->listener = (struct listener){
 		.span = on_span, .task_switch = on_switch, .wakeup = on_wakeup, .irq = on_irq,
 		.gap = on_gap, .resume = on_resume, .slice = on_slice, .marker = on_marker,
-		.ordinary = on_ordinary, .loss = on_loss, .end = on_end,
+		.ordinary = on_ordinary, .loss = on_loss, .end = on_end, .prefers_spans = true,
 	};
 	trace_listen(trace, &threads->listener);
 }

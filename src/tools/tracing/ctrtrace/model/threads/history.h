@@ -8,6 +8,7 @@
 
 #include "model/threads/threads.h"
 
+#define RING_SIZE	131072
 #define FIRST_CREDIT	1000000
 
 /* A stretch, and the numbers of the one before it on its thread and on its CPU. */
@@ -61,10 +62,53 @@ struct walk {
 };
 
 void history_start(struct history *history, struct threads *threads);
-void walk_cpu(struct walk *walk, int cpu);
-void walk_thread(struct walk *walk, const struct thread *thread);
+
+static inline void walk_cpu(struct walk *walk, int cpu)
+{
+	const struct thread_cpu *state = walk->history->threads->cpus[cpu];
+
+	walk->on_cpu = true;
+	walk->next = walk->history->newest_on_cpu[cpu];
+	walk->running = state ? state->current : NULL;
+}
+
+static inline void walk_thread(struct walk *walk, const struct thread *thread)
+{
+	walk->next = thread->newest;
+	walk->running = thread->open.kind == TIME_RUNNING ? thread : NULL;
+}
+
+static inline bool walk_visit(struct walk *walk, const struct thread *thread,
+			      const struct stretch *stretch, u64 end)
+{
+	walk->thread = thread;
+	walk->stretch = stretch;
+	walk->ns = overlap(stretch->begin, end, walk->from, walk->to);
+	return walk->ns;
+}
+
 /* Returns false at the span's start, or where the history or the credit ends. */
-bool walk_back(struct walk *walk);
+static inline bool walk_back(struct walk *walk)
+{
+	const struct history *history = walk->history;
+	const struct thread *running = walk->running;
+
+	walk->running = NULL;
+	if (running && walk_visit(walk, running, &running->open, END_OF_TIME))
+		return true;
+
+	while (walk->next && history->nr - walk->next < RING_SIZE && *walk->credit) {
+		const struct memory *memory = &history->ring[walk->next % RING_SIZE];
+
+		if (memory->stretch.end <= walk->from)
+			break;
+		--*walk->credit;
+		walk->next = walk->on_cpu ? memory->earlier_on_cpu : memory->earlier_of_thread;
+		if (walk_visit(walk, memory->thread, &memory->stretch, memory->stretch.end))
+			return true;
+	}
+	return false;
+}
 
 /*
  * With a hundred runnable threads, each wait spans a hundred stretches. So each stretch

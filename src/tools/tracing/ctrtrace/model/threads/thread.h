@@ -75,6 +75,14 @@ static inline void usage_add(struct usage *sum, const struct usage *part)
 	sum->gap_ns += part->gap_ns;
 }
 
+static inline void usage_clear(struct usage *usage)
+{
+	counts_clear(&usage->counts);
+	usage->clocked_ns = 0;
+	usage->clock_cycles = 0;
+	usage->gap_ns = 0;
+}
+
 /* When a thread was woken, and in which of a CPU's contexts; see struct thread_cpu. */
 struct wake {
 	u64 time;
@@ -95,12 +103,12 @@ struct wake {
  * @open: what it has been doing since its last stretch ended
  * @first: the time when it was first seen
  * @time: its stretches so far, within the trace's window
+ * @newest: for history.c
+ * @passes: for passes.c; NULL until it opens one
  * @recent: what it has used since its last marker
  * @usage: and before that
- * @newest: for history.c
  * @preempters: for culprits.c
  * @wakers: for culprits.c
- * @passes: for passes.c
  */
 struct thread {
 	struct actor actor;
@@ -114,13 +122,13 @@ struct thread {
 	struct stretch open;
 	u64 first;
 	u64 time[NR_TIMES];
+	u64 newest;
+	struct pass_stack *passes;
+
 	struct usage recent;
 	struct usage usage;
-
-	u64 newest;
 	struct tally preempters;
 	struct tally wakers;
-	struct pass_stack *passes;
 };
 
 /* The length that two spans of time have in common. */

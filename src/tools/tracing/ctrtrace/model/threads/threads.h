@@ -75,7 +75,8 @@ struct thread_cpu {
  * @observers: where its stretches go
  * @all: every thread but the idle ones, in the order in which they were seen
  * @nr: their number
- * @by_pid: a pointer to each pid's latest
+ * @latest: by a task's number, its last thread or NULL
+ * @nr_tasks: the length of that
  * @actors: those that are no thread
  * @cpus: by number; NULL for one that has had no event
  * @gaps: what the CPUs lack
@@ -83,6 +84,7 @@ struct thread_cpu {
  * @nr_contexts: contexts so far
  * @exits: the trace has the exits of handlers, and of softirqs
  * @wrapped: each CPU lacks all before its first event
+ * @skips_totals: nobody will ask for threads' culprits, or for their counts outside passes
  * @nr_breaks: how often a CPU had another thread than it should
  * @nr_late: events that were far out of order
  */
@@ -92,7 +94,8 @@ struct threads {
 	struct observer *observers;
 	struct thread **all;
 	size_t nr;
-	struct map by_pid;
+	struct thread **latest;
+	size_t nr_tasks;
 	struct map actors;
 	struct thread_cpu *cpus[MAX_CPUS];
 	struct any_gaps gaps;
@@ -100,6 +103,7 @@ struct threads {
 	u64 nr_contexts;
 	bool exits[2];
 	bool wrapped;
+	bool skips_totals;
 	u64 nr_breaks;
 	u64 nr_late;
 };
@@ -116,25 +120,68 @@ struct threads {
 
 /* Observers get each stretch in the order in which they were added. */
 void threads_observe(struct threads *threads, struct observer *observer);
+/* An observer may do this in its own hook. */
+void threads_unobserve(struct threads *threads, struct observer *observer);
 struct thread_cpu *threads_cpu(struct threads *threads, int number);
 const struct actor *threads_actor(struct threads *threads, enum actor_kind kind, int pid,
 				  const struct text *name);
 
 struct thread *threads_create(struct threads *threads, const struct task *task, u64 time);
-/* Returns the last thread that had this pid, or NULL. */
-struct thread *threads_latest(const struct threads *threads, int pid);
-/* Returns the living thread of @task, which may be first seen at @time. */
-struct thread *threads_get(struct threads *threads, const struct task *task, u64 time);
+
+/* Returns the last thread that had this task's pid, or NULL. */
+static inline struct thread *threads_latest(const struct threads *threads, const struct task *task)
+{
+	return task->number < threads->nr_tasks ? threads->latest[task->number] : NULL;
+}
+
+/*
+ * Returns the living thread of @task, which may be first seen at @time. A task's life
+ * also ends at sched_process_exit, but the thread runs on for a while.
+ */
+static inline struct thread *threads_get(struct threads *threads, const struct task *task, u64 time)
+{
+	struct thread *thread = threads_latest(threads, task);
+
+	if (!thread || thread->dead ||
+	    (thread->life != task->life && thread->open.kind != TIME_RUNNING))
+		return threads_create(threads, task, time);
+	return thread;
+}
+
 /* A thread's name and process may change, or come to be known, at any time. */
-void thread_update(const struct threads *threads, struct thread *thread);
-/* Ends the open stretch at @end, as one of this @kind. */
-void thread_spend(struct threads *threads, struct thread *thread, enum time_kind kind, u64 end);
+static inline void thread_update(const struct threads *threads, struct thread *thread)
+{
+	const struct task *task = thread->task;
+
+	thread->actor.name = task->comm;
+	thread->life = task->life;
+	if (!thread->selected)
+		thread->selected = trace_selects(threads->trace, task->pid, task->tgid);
+}
 
 static inline u64 threads_within_window(const struct threads *threads, u64 begin, u64 end)
 {
 	const struct time_window *window = &threads->trace->window;
 
 	return overlap(begin, end, window->begin, window->end);
+}
+
+/* Ends the open stretch at @end, as one of this @kind. */
+static inline void thread_spend(struct threads *threads, struct thread *thread, enum time_kind kind,
+				u64 end)
+{
+	struct stretch *stretch = &thread->open;
+
+	if (end <= stretch->begin)
+		return;
+	stretch->kind = kind;
+	stretch->end = end;
+	thread->time[kind] += threads_within_window(threads, stretch->begin, end);
+	if (stretch->begin < threads->gaps.end)
+		thread->recent.gap_ns += any_gaps_within(&threads->gaps, stretch->begin, end);
+	observers_notify(threads, spent, thread, stretch);
+	stretch->begin = end;
+	stretch->irq_ns = 0;
 }
 
 /* Whether the trace tells when threads ran. If not, all their time is unknown. */

@@ -42,30 +42,37 @@ static bool may_have_raced(const struct threads *threads, const struct stretch *
 }
 
 /* In a gap it may have run, and then begun quite another wait. */
-static void spend_wait(struct threads *threads, struct thread *thread, enum time_kind kind, u64 end)
+static void spend_through_gaps(struct threads *threads, struct thread *thread, enum time_kind kind,
+			       u64 end)
 {
 	struct stretch *open = &thread->open;
+	struct gap hull = any_gaps_hull(&threads->gaps, open->begin, end);
 	const struct actor *waker = open->waker;
 	u64 gpu_run = open->gpu_run;
 
-	if (open->begin < threads->gaps.end && any_gaps_within(&threads->gaps, open->begin, end)) {
-		struct gap hull = any_gaps_hull(&threads->gaps, open->begin, end);
+	open->waker = NULL;
+	open->gpu_run = 0;
+	if (kind != TIME_BLOCKED || !may_have_raced(threads, open))
+		thread_spend(threads, thread, kind, hull.begin);
+	thread_spend(threads, thread, TIME_UNKNOWN, hull.end);
+	*open = (struct stretch){
+		.begin = open->begin, .cpu = open->cpu, .call = CALL_UNKNOWN,
+		.place = open->place, .waker = waker, .gpu_run = gpu_run,
+	};
+}
 
-		open->waker = NULL;
-		open->gpu_run = 0;
-		if (kind != TIME_BLOCKED || !may_have_raced(threads, open))
-			thread_spend(threads, thread, kind, hull.begin);
-		thread_spend(threads, thread, TIME_UNKNOWN, hull.end);
-		*open = (struct stretch){
-			.begin = open->begin, .cpu = open->cpu, .call = CALL_UNKNOWN,
-			.place = open->place, .waker = waker, .gpu_run = gpu_run,
-		};
-	}
+static inline void spend_wait(struct threads *threads, struct thread *thread, enum time_kind kind,
+			      u64 end)
+{
+	u64 begin = thread->open.begin;
+
+	if (begin < threads->gaps.end && any_gaps_within(&threads->gaps, begin, end))
+		spend_through_gaps(threads, thread, kind, end);
 	thread_spend(threads, thread, kind, end);
 }
 
 /* lima's handler does the waking itself, and panfrost's has a thread. */
-static void match_gpu_stop(struct threads *threads, struct thread *thread)
+static inline void match_gpu_stop(struct threads *threads, struct thread *thread)
 {
 	const struct gpu_stop *stop = &threads->cpus[thread->wake.cpu]->gpu_stop;
 	const struct actor *waker = thread->open.waker;
@@ -97,7 +104,7 @@ static void spend_unwoken(struct threads *threads, struct thread *thread, int cp
 	}
 }
 
-static void spend_until_wake(struct threads *threads, struct thread *thread)
+static inline void spend_until_wake(struct threads *threads, struct thread *thread)
 {
 	if (thread->open.kind == TIME_BLOCKED) {
 		if (!thread->open.gpu_run)

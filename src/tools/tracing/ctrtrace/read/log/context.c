@@ -64,6 +64,7 @@ static void describe_task(struct context *context, const u32 *item)
 	}
 
 	task->thread = thread;
+	task->task = thread->task;
 	task->comm = thread->task->comm;
 	task->cgroup = cgroup ? *cgroup : NULL;
 	if (thread->task->pid && !text_equal(*task->comm, comm))
@@ -111,7 +112,7 @@ void context_describe(struct context *context, const u32 *item)
 		describe_name(context, item);
 }
 
-static bool ends_slice(struct context *context, const u32 *item)
+static inline bool ends_slice(struct context *context, const u32 *item)
 {
 	if (item_type(item) == ITEM_MARKER && item_kind(item) == MARKER_FTRACE)
 		return !copies_match(&context->common->copies, &context->marker,
@@ -247,21 +248,44 @@ const struct irq *context_exit_irq(struct context *context, const u32 *item)
 	return irq;
 }
 
-void context_make_span(const struct context *context, const struct batch_task *task,
-		       const struct irq *irq, const struct share *share, struct cpu_span *span)
+/* Says whose a span is, and which of its values are valid. */
+static inline void label_span(const struct context *context, const struct batch_task *task,
+			      const struct irq *irq, struct cpu_span *span)
 {
-	span->task = task->thread->task;
+	span->task = task->task;
 	span->cpu = context->cpu;
 	span->irq = irq;
 	span->comm = task->comm;
 	span->cgroup = task->cgroup;
-	span->entered = share->entered;
-	span->counts.slices = share->slices;
 	span->counts.counted = context->counted;
 	span->counts.lacking = false;
+	counts_copy_cycles(&span->counts, &context->common->trace->columns);
+	span->counts.missed = ~span->counts.counted;
+}
+
+void context_make_span(const struct context *context, const struct batch_task *task,
+		       const struct irq *irq, const struct share *share, struct cpu_span *span)
+{
 	for (u32 i = 0; i <= context->width; i++)
 		if (context->column[i] >= 0)
 			span->counts.value[context->column[i]] = share->value[i];
-	counts_copy_cycles(&span->counts, &context->common->trace->columns);
-	span->counts.missed = ~span->counts.counted;
+	span->counts.slices = share->slices;
+	span->entered = share->entered;
+	label_span(context, task, irq, span);
+}
+
+bool context_take_span(struct context *context, const u32 *item, struct cpu_span *span)
+{
+	bool is_long = item_type(item) == ITEM_LONG, is_slice = ends_slice(context, item);
+
+	for (u32 i = 0; i <= context->width; i++)
+		if (context->column[i] >= 0)
+			span->counts.value[context->column[i]] =
+				is_long ? wide_value(item + 1 + 2 * i) : item[1 + i];
+	span->counts.slices = is_slice;
+	span->entered = context->entered;
+	label_span(context, context->current, context_irq(context), span);
+	context->entered = false;
+	context->time += item_ns(item);
+	return is_slice;
 }

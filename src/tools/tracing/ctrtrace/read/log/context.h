@@ -60,10 +60,11 @@ struct share {
 	u32 entered;
 };
 
-/* A task as one batch describes it. @share is for sum.c. */
+/* A task as one batch describes it. @share is for sum.c, and @task is @thread's. */
 struct batch_task {
 	struct share share;
 	struct thread *thread;
+	struct task *task;
 	const struct text *comm;
 	const struct text *cgroup;
 };
@@ -135,5 +136,7 @@ const struct irq *context_exit_irq(struct context *context, const u32 *item);
 /* Fills in all of @span but its end and its call. */
 void context_make_span(const struct context *context, const struct batch_task *task,
 		       const struct irq *irq, const struct share *share, struct cpu_span *span);
+/* The same for the one span that @item closes, in place of context_close_span(). */
+bool context_take_span(struct context *context, const u32 *item, struct cpu_span *span);
 
 #endif

@@ -14,7 +14,6 @@ struct queued_batch {
 /**
  * struct lane - one CPU's batches
  * @cpu: the CPU
- * @replay: how far the first has got, if @started
  * @queue: the batches
  * @queue_end: where the next goes
  * @read_ahead: fills the queue from a file, or is NULL
@@ -22,10 +21,10 @@ struct queued_batch {
  * @scheduled: it is in the heap
  * @started: the first batch has begun
  * @due: the time of its next step, by the log's clock
+ * @replay: how far the first has got, if @started
  */
 struct lane {
 	struct log_cpu *cpu;
-	struct replay replay;
 	struct queued_batch *queue;
 	struct queued_batch **queue_end;
 	bool (*read_ahead)(void *source);
@@ -33,6 +32,7 @@ struct lane {
 	bool scheduled;
 	bool started;
 	u64 due;
+	struct replay replay;
 };
 
 static struct lane *lane_of(struct merge *merge, struct log_cpu *cpu)
@@ -117,7 +117,6 @@ static void finish_batch(struct merge *merge, struct lane *lane)
 {
 	struct queued_batch *done = lane->queue;
 
-	replay_step(&lane->replay);
 	log_clock_compare(&merge->common->clock, &done->batch);
 	lane->started = false;
 	lane->queue = done->next;
@@ -126,15 +125,24 @@ static void finish_batch(struct merge *merge, struct lane *lane)
 	release(done);
 }
 
-/* Returns whether the lane has a next step. */
-static bool step(struct merge *merge, struct lane *lane)
+/* The lane on top keeps its turn until then. */
+static u64 second_due(const struct merge *merge)
 {
-	if (lane->started)
-		replay_step(&lane->replay);
-	else
+	u64 due = END_OF_TIME;
+
+	for (size_t i = 1; i <= 2 && i < merge->nr_scheduled; i++)
+		if (merge->heap[i]->due < due)
+			due = merge->heap[i]->due;
+	return due;
+}
+
+/* Returns whether the lane has a next step. */
+static bool take_turn(struct merge *merge, struct lane *lane, u64 until)
+{
+	if (!lane->started)
 		start_batch(merge, lane);
 
-	if (replay_peek(&lane->replay, &lane->due))
+	if (replay_until(&lane->replay, second_due(merge), until, &lane->due))
 		return true;
 	finish_batch(merge, lane);
 	return approach_batch(lane);
@@ -146,8 +154,8 @@ static void sift_down(struct merge *merge, struct lane *lane)
 	size_t at = 0;
 
 	for (size_t child; (child = 2 * at + 1) < merge->nr_scheduled; at = child) {
-		if (child + 1 < merge->nr_scheduled && heap[child + 1]->due < heap[child]->due)
-			child++;
+		if (child + 1 < merge->nr_scheduled)
+			child += heap[child + 1]->due < heap[child]->due;
 		if (lane->due <= heap[child]->due)
 			break;
 		heap[at] = heap[child];
@@ -189,7 +197,7 @@ void merge_until(struct merge *merge, u64 until)
 	       log_clock_convert(&merge->common->clock, merge->heap[0]->due) <= until) {
 		struct lane *lane = merge->heap[0];
 
-		lane->scheduled = step(merge, lane);
+		lane->scheduled = take_turn(merge, lane, until);
 		sift_down(merge, lane->scheduled ? lane : merge->heap[--merge->nr_scheduled]);
 	}
 }

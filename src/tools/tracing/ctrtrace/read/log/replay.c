@@ -9,7 +9,7 @@ static struct trace *trace_of(const struct replay *replay)
 
 static const struct task *current_task(const struct replay *replay)
 {
-	return replay->context->current->thread->task;
+	return replay->context->current->task;
 }
 
 static u64 trace_time(const struct replay *replay, u64 time)
@@ -49,27 +49,32 @@ static u32 call_before(struct context *context, const u32 *item)
 	return current_call(context);
 }
 
+static void add_to_slice(struct replay *replay, struct cpu_span *span)
+{
+	replay->own.slices += span->counts.slices;
+	span->counts.slices = 0;
+	counts_add(span->irq ? &replay->irqs : &replay->own, &span->counts);
+}
+
 /* Returns whether a slice ends there too. */
-static bool close_span(struct replay *replay, const u32 *item, u64 *time)
+static inline bool close_span(struct replay *replay, const u32 *item, u64 *time)
 {
 	struct context *context = replay->context;
-	struct share share = {};
 	struct cpu_span span;
+	bool ends_slice = context_take_span(context, item, &span);
 
-	context_close_span(context, item, &share);
-	context_make_span(context, context->current, context_irq(context), &share, &span);
 	span.end = trace_time(replay, context->time);
 	span.call = call_before(context, item);
 	trace_deliver_span(trace_of(replay), &span);
 
-	span.counts.slices = 0;
-	counts_add(span.irq ? &replay->irqs : &replay->own, &span.counts);
-	replay->own.slices += share.slices;
+	if (trace_of(replay)->needs_slices)
+		add_to_slice(replay, &span);
+	replay->in_slice = true;
 	*time = span.end;
-	return share.slices;
+	return ends_slice;
 }
 
-static void close_slice(struct replay *replay, u64 time, bool checkpoint)
+static void deliver_slice(struct replay *replay, u64 time, bool checkpoint)
 {
 	struct slice slice = {
 		.task = current_task(replay), .cpu = replay->context->cpu, .end = time,
@@ -84,18 +89,25 @@ static void close_slice(struct replay *replay, u64 time, bool checkpoint)
 	replay->own = (struct counts){};
 }
 
-static void notify_irq(struct replay *replay, const struct irq *irq, bool entry, u64 time)
+static void close_slice(struct replay *replay, u64 time, bool checkpoint)
 {
-	struct irq_edge edge = { replay->context->cpu, time, current_task(replay), irq, entry };
+	if (replay->own.counted || replay->irqs.counted)
+		deliver_slice(replay, time, checkpoint);
+	replay->in_slice = false;
+}
 
+static inline void notify_irq(struct replay *replay, const struct irq *irq, bool entry, u64 time)
+{
 	if (irq)
-		trace_notify(trace_of(replay), irq, &edge);
+		trace_notify_followers(trace_of(replay), irq, &(struct irq_edge){
+			replay->context->cpu, time, current_task(replay), irq, entry,
+		});
 }
 
 static void replay_switch(struct replay *replay, const u32 *item, u64 time)
 {
 	struct context *context = replay->context;
-	struct task *prev = context->current->thread->task;
+	struct task *prev = context->current->task;
 	struct task_switch change = {
 		.cpu = context->cpu, .time = time, .prev = prev,
 		.state = item_kind(item), .iowait = *item >> 16 & CALL_IOWAIT,
@@ -108,7 +120,7 @@ static void replay_switch(struct replay *replay, const u32 *item, u64 time)
 
 	context_switch(context, item);
 	change.next = current_task(replay);
-	trace_notify(trace_of(replay), task_switch, &change);
+	trace_notify_followers(trace_of(replay), task_switch, &change);
 	notify_irq(replay, context->softirq, true, time);
 	prev->life += item_ends_task(item);
 }
@@ -116,7 +128,7 @@ static void replay_switch(struct replay *replay, const u32 *item, u64 time)
 static void replay_wakeup(struct replay *replay, const u32 *item)
 {
 	struct context *context = replay->context;
-	struct thread *woken = context->tasks[item_argument(item)].thread;
+	const struct batch_task *woken = &context->tasks[item_argument(item)];
 	struct task_wakeup wakeup = {
 		.cpu = context->cpu, .time = trace_time(replay, context->time + item_ns(item)),
 		.task = woken->task, .kind = item_kind(item), .current = current_task(replay),
@@ -129,9 +141,9 @@ static void replay_wakeup(struct replay *replay, const u32 *item)
 
 	if (wakeup.kind == WAKEUP_OF_NEW_TASK) {
 		woken->task->life++;
-		woken->epoch = 0;
+		woken->thread->epoch = 0;
 	}
-	trace_notify(trace_of(replay), wakeup, &wakeup);
+	trace_notify_followers(trace_of(replay), wakeup, &wakeup);
 }
 
 static void replay_marker(struct replay *replay, const u32 *item, u64 time)
@@ -160,7 +172,7 @@ static void replay_call(struct replay *replay, const u32 *item, u64 time)
 		edge.call = current_call(context);
 	set_call(context, edge.entry ? edge.call : CALL_NONE);
 	context->entered = edge.entry;
-	trace_notify(trace_of(replay), call, &edge);
+	trace_notify_followers(trace_of(replay), call, &edge);
 }
 
 static void replay_span(struct replay *replay, const u32 *item)
@@ -211,36 +223,45 @@ void replay_resume(struct replay *replay)
 
 void replay_suspend(struct replay *replay)
 {
-	if (replay->own.counted || replay->irqs.counted)
+	if (replay->in_slice)
 		close_slice(replay, trace_time(replay, replay->context->time), true);
 	replay->context->common->epoch++;
 }
 
-bool replay_peek(const struct replay *replay, u64 *time)
+static inline const u32 *next_entry(const u32 *item, const u32 *end)
 {
-	const u32 *item = replay->item;
-
-	while (item < replay->end && item_type(item) < ITEM_SWITCH)
+	while (item < end && item_type(item) < ITEM_SWITCH)
 		item += item_words(item, 0);
-	if (item == replay->end)
-		return false;
-	*time = replay->context->time + item_ns(item);
-	return true;
+	return item;
 }
 
-void replay_step(struct replay *replay)
+static void describe_up_to(struct replay *replay, const u32 *entry)
 {
-	const u32 *item = replay->item;
+	for (; replay->item < entry; replay->item += item_words(replay->item, 0))
+		context_describe(replay->context, replay->item);
+}
 
-	for (; item < replay->end && item_type(item) < ITEM_SWITCH; item += item_words(item, 0))
-		context_describe(replay->context, item);
+bool replay_until(struct replay *replay, u64 limit, u64 until, u64 *due)
+{
+	struct context *context = replay->context;
+	const u32 *entry;
 
-	if (item < replay->end) {
-		if (item_type(item) == ITEM_WAKEUP)
-			replay_wakeup(replay, item);
-		else
-			replay_span(replay, item);
-		item += item_words(item, replay->context->width);
+	while ((entry = next_entry(replay->item, replay->end)) < replay->end) {
+		u64 time = context->time + item_ns(entry);
+
+		if (time > limit || log_clock_convert(&context->common->clock, time) > until) {
+			*due = time;
+			return true;
+		}
+		describe_up_to(replay, entry);
+		if (item_type(entry) == ITEM_WAKEUP) {
+			replay_wakeup(replay, entry);
+			replay->item = entry + WAKEUP_WORDS;
+		} else {
+			replay_span(replay, entry);
+			replay->item = entry + item_words(entry, context->width);
+		}
 	}
-	replay->item = item;
+	describe_up_to(replay, entry);
+	return false;
 }

@@ -10,13 +10,15 @@
  * @context: the CPU
  * @item: its next description or entry
  * @end: where the batch ends
- * @own: the task's own spans since the last slice ended
+ * @in_slice: there has been a span since the last slice ended
+ * @own: the task's own spans since then, if the trace needs slices
  * @irqs: those of interrupts
  */
 struct replay {
 	struct context *context;
 	const u32 *item;
 	const u32 *end;
+	bool in_slice;
 	struct counts own;
 	struct counts irqs;
 };
@@ -25,9 +27,10 @@ struct replay {
 void replay_resume(struct replay *replay);
 /* Hands on the part of a slice that came before a gap. */
 void replay_suspend(struct replay *replay);
-/* Gives the time of the next entry by the log's clock, or false at the batch's end. */
-bool replay_peek(const struct replay *replay, u64 *time);
-/* Hands on the next entry, after its descriptions; or only the last descriptions. */
-void replay_step(struct replay *replay);
+/*
+ * Hands on the entries up to @limit by the log's clock, and @until by the trace's. Then
+ * gives the time of the next by the log's clock, or returns false at the batch's end.
+ */
+bool replay_until(struct replay *replay, u64 limit, u64 until, u64 *due);
 
 #endif

@@ -11,6 +11,7 @@
 
 struct explain {
 	const struct explain_options *options;
+	enum format format;
 	struct ordinary ordinary;
 	struct threads threads;
 	struct history history;
@@ -20,17 +21,19 @@ struct explain {
 };
 
 struct explain *explain_start(struct trace *trace, const struct explain_options *options,
-			      const struct clusters *clusters)
+			      const struct clusters *clusters, enum format format)
 {
 	struct explain *explain = zalloc(sizeof(*explain));
 
 	explain->options = options;
+	explain->format = format;
 	trace->keeps_others = true;
 	follow_threads(&explain->threads, trace);
 	ordinary_start(&explain->ordinary, trace);
 	history_start(&explain->history, &explain->threads);
 	culprits_start(&explain->culprits, &explain->history);
 	explain->passes.only = options->region;
+	explain->passes.replace_totals = format != FORMAT_JSON;
 	passes_start(&explain->passes, &explain->history);
 	explain->slow = (struct slow_passes){ &explain->passes, options, clusters };
 	return explain;
@@ -58,7 +61,7 @@ static void check_region(const struct explain *explain)
 	    explain->options->region);
 }
 
-void explain_print(FILE *out, struct explain *explain, enum format format)
+void explain_print(FILE *out, struct explain *explain)
 {
 	struct trace *trace = explain->threads.trace;
 
@@ -69,7 +72,7 @@ void explain_print(FILE *out, struct explain *explain, enum format format)
 	check_region(explain);
 	warn_of_lacks(trace);
 
-	if (format == FORMAT_JSON) {
+	if (explain->format == FORMAT_JSON) {
 		putc('{', out);
 		slow_print_json(out, &explain->slow);
 		fputs(",\n ", out);

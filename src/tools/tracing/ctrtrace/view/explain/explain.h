@@ -7,8 +7,8 @@
 #include "view/view.h"
 
 struct explain *explain_start(struct trace *trace, const struct explain_options *options,
-			      const struct clusters *clusters);
+			      const struct clusters *clusters, enum format format);
 /* Once the trace has ended. It adds warnings of what the trace cannot tell. */
-void explain_print(FILE *out, struct explain *explain, enum format format);
+void explain_print(FILE *out, struct explain *explain);
 
 #endif
