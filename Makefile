@@ -34,8 +34,8 @@ bench:
 	@bench/switch-cost
 	@bench/reader-cost
 	@bench/report-speed
-	@bench/explain-speed
 	@bench/region-cost
+	@bench/explain-speed
 
 fuzz:
 	@tests/ctrtrace/fuzz
