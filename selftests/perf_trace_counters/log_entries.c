@@ -347,10 +347,11 @@ TEST(markers_have_the_page_faults)
 	trace = take_records(instance);
 	for_each_entry(entry, trace)
 		if (entry->type == MARK && entry->task.pid == getpid())
-			faults = !strcmp(entry->string, "before") ? -entry->minor_faults :
-								    faults + entry->minor_faults;
+			faults = !strcmp(entry->string, "before") ? -entry->faults :
+								    faults + entry->faults;
 	EXPECT_GE(faults, TIMES);
-	EXPECT_LE(faults, after.ru_minflt - before.ru_minflt);
+	/* Android's kernels can count a fault that they retry as a major one. */
+	EXPECT_LE(faults, after.ru_minflt + after.ru_majflt - before.ru_minflt - before.ru_majflt);
 }
 
 static char *numbered_text(int number, int length)

@@ -137,7 +137,8 @@ static void take_entry(struct decoder *decoder, struct entry *entry)
 		decoder->running = entry->argument & 0xff;
 		entry->other = task_of(decoder, decoder->running);
 	} else if (entry->type == MARK) {
-		entry->minor_faults = *take_words(decoder, 2);
+		entry->faults = take_number(decoder, false);
+		entry->faults += take_number(decoder, false);
 		entry->string = take_text(decoder, entry->argument);
 	}
 }

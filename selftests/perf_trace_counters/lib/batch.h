@@ -31,7 +31,7 @@ struct entry {
 	__s64 column[NR_COLUMNS];
 	__s64 counted, live;
 	char *string;		/* a marker's text, a handler's name or the columns' names */
-	__s64 minor_faults;
+	__s64 faults;		/* minor and major */
 };
 
 struct batch {
