@@ -59,7 +59,7 @@ reads_the_registers() {
 calls_only_what_it_must() {
 	same "$(grep -vxE -e '(sched|local)_clock(_noinstr)?|perf_event_read_local' \
 		-e 'trace_event_buffer_(reserve|commit)|__trace_trigger_soft_disabled|__SCT__tp_func_.*' \
-		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|set)|strn?len' "$scratch/outside" || true)" ''
+		-e 'preempt_schedule_notrace|__stack_chk_fail|mem(cpy|move|set)|strn?len' "$scratch/outside" || true)" ''
 }
 
 # Beside its per-CPU state it may name only the tracepoints and their

@@ -142,10 +142,14 @@ static bool reap(struct target *target, int flags)
 /* After a failure. The child may still be waiting for its start. */
 static void end_running_child(void)
 {
-	if (running_child) {
-		kill(running_child, child_has_started ? SIGTERM : SIGKILL);
-		kill(running_child, SIGCONT);
-	}
+	if (!running_child)
+		return;
+
+	kill(running_child, child_has_started ? SIGTERM : SIGKILL);
+	kill(running_child, SIGCONT);
+	/* Until it has gone, its copies of our descriptors keep the instance busy. */
+	if (!child_has_started)
+		waitpid(running_child, NULL, 0);
 }
 
 void target_prepare(struct target *target)
