@@ -24,8 +24,8 @@ struct log_reader {
 /* Appends the batch, and its records. */
 void add_batch(struct trace *trace, struct log_reader *reader, struct batch *batch);
 
-#define for_each_batch(batch, trace) \
-	for (const struct batch *left = (trace)->batches; step_batch(&(batch), &left);)
+#define for_each_batch(pos, trace) \
+	for (const struct batch *left = (trace)->batches; step_batch(&(pos), &left);)
 /* Those of home_cpu(). */
 #define for_each_entry(entry, trace) \
 	for (struct entry_cursor at = { (trace)->batches, 0 }; step_entry(&(entry), &at);)
