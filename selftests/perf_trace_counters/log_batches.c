@@ -203,7 +203,6 @@ TEST(a_wrapped_buffer_shows)
 	struct instance *whole = start_log("switch"), *small = new_instance();
 
 	instance_write(small, "buffer_size_kb", text("%d", 4 * getpagesize() / 1024));
-	instance_write(whole, "buffer_size_kb", text("%d", 64 * getpagesize() / 1024));
 	enable(small, LOGS);
 	switch_tasks(getpagesize());
 	EXPECT_TRUE(loss_is_told(whole, small));
