@@ -113,10 +113,10 @@ is_applied_with_spent_fixups() {
 	)
 }
 
-# has_hunk PATH HUNK: each run of lines that it adds is there. Of a hunk that
-# adds nothing, the old lines are gone.
+# has_hunk PATH HUNK: each run of lines that it adds is there. Of a hunk that adds
+# nothing, the removed lines are gone, or at least gone from between their neighbours.
 has_hunk() {
-	local line run='' old='' adds=''
+	local line run='' removed='' before='' after='' adds=''
 
 	in_tree "$1" || return
 	while IFS= read -r line; do
@@ -126,7 +126,10 @@ has_hunk() {
 		fi
 		[[ $'\n'${stock_text[$1]} == *$'\n'"$run"* ]] || return
 		run=
-		[[ $line != -* ]] || old+=${line:1}$'\n'
+		case $line in
+		-*) removed+=${line:1}$'\n' before+=${line:1}$'\n' ;;
+		' '*) after+=${line:1}$'\n' before+=${line:1}$'\n' ;;
+		esac
 	done <<<"$2"
-	[ -n "$adds" ] || ! tree_has "$1" "$old"
+	[ -n "$adds" ] || ! tree_has "$1" "$removed" || { tree_has "$1" "$after" && ! tree_has "$1" "$before"; }
 }

@@ -50,7 +50,24 @@ lines_changed_later() {
 	turned_down 'is already applied' "$tree"
 }
 
+# removes BEFORE AFTER: the last patch only removes lines.
+removes() {
+	set_up
+	diff_between mali.c 'first\n' "$1" | toy_patch 0420-mali-more
+	run_apply "$tree"
+	diff_between mali.c "$1" "$2" | toy_patch 0430-mali-less
+	turned_down 'is already partly applied' "$tree"
+	set_up
+	diff_between mali.c 'first\n' "$1" | toy_patch 0420-mali-more
+	diff_between mali.c "$1" "$2" | toy_patch 0430-mali-less
+	run_apply "$tree"
+	holds mali.c "$2"
+	turned_down 'is already applied' "$tree"
+}
+
 check 'common goes in once, with counters or mali' follows_its_users
 check 'common stays out with a part that the tree cannot take' not_for_an_omitted_part
 check 'a patch whose lines a later one changed counts as applied' lines_changed_later
+check 'a removed line may be elsewhere in the file' removes 'twice\na\nb\nc\nd\ntwice\ne\n' 'twice\na\nb\nc\nd\ne\n'
+check 'a removed last line may be elsewhere in the file' removes 'twice\na\nb\nc\nd\ntwice\n' 'twice\na\nb\nc\nd\n'
 finish
