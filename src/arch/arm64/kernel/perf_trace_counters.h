@@ -72,8 +72,6 @@ TRACE_EVENT(sched_switch_with_ctrs,
 		  __entry->ctr3, __entry->ctr4, __entry->ctr5)
 );
 
-TRACE_EVENT_PERF_PERM(sched_switch_with_ctrs, pmu_trace_perf_permission(p_event));
-
 TRACE_EVENT(sched_switch_ctrs_cfg,
 
 	TP_PROTO(int cpu, const struct pmu_trace_layout *layout, bool *taken),
@@ -116,8 +114,6 @@ TRACE_EVENT(sched_switch_ctrs_cfg,
 		  __entry->ctr3, __entry->ctr4, __entry->ctr5,
 		  __entry->counted, __get_str(names))
 );
-
-TRACE_EVENT_PERF_PERM(sched_switch_ctrs_cfg, pmu_trace_perf_permission(p_event));
 
 #endif /* _PERF_TRACE_COUNTERS_H */
 

@@ -42,8 +42,6 @@ TRACE_EVENT(perf_trace_user,
 		  __get_str(user_string))
 );
 
-TRACE_EVENT_PERF_PERM(perf_trace_user, pmu_trace_perf_permission(p_event));
-
 #endif /* _PERF_TRACE_USER_H */
 
 #undef TRACE_INCLUDE_PATH

@@ -182,14 +182,33 @@ void pmu_trace_put(struct pmu_trace_consumer *consumer)
 	mutex_unlock(&control_lock);
 }
 
+/*
+ * perf lets anybody count a tracepoint's hits, which here would claim counters
+ * on every CPU. An inherited event was checked when its parent was opened.
+ */
+static int check_perf_user(struct trace_event_call *call, struct perf_event *event)
+{
+	return event->parent || perfmon_capable() ? 0 : -EPERM;
+}
+
+/* Not TRACE_EVENT_PERF_PERM(): that is an initcall, and an event may be used before. */
+static int check_first_perf_user(struct trace_event_call *call)
+{
+	call->perf_perm = check_perf_user;
+
+	return perfmon_capable() ? 0 : -EPERM;
+}
+
 /* trace_event_reg(), with each user of the event as a user of @consumer. */
 int pmu_trace_event_reg(struct pmu_trace_consumer *consumer, struct trace_event_call *call,
 			enum trace_reg type, void *data)
 {
 	bool coming = type == TRACE_REG_REGISTER || type == TRACE_REG_PERF_REGISTER;
 	bool going = type == TRACE_REG_UNREGISTER || type == TRACE_REG_PERF_UNREGISTER;
-	int err = coming ? pmu_trace_get(consumer) : 0;
+	int err = type == TRACE_REG_PERF_REGISTER ? check_first_perf_user(call) : 0;
 
+	if (!err && coming)
+		err = pmu_trace_get(consumer);
 	if (err)
 		return err;
 
@@ -198,13 +217,4 @@ int pmu_trace_event_reg(struct pmu_trace_consumer *consumer, struct trace_event_
 		pmu_trace_put(consumer);
 
 	return err;
-}
-
-/*
- * perf lets anybody count a tracepoint's hits, which here would claim counters
- * on every CPU. An inherited event was checked when its parent was opened.
- */
-int pmu_trace_perf_permission(struct perf_event *event)
-{
-	return event->parent || perfmon_capable() ? 0 : -EPERM;
 }

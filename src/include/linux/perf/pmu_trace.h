@@ -101,10 +101,15 @@ int pmu_trace_get(struct pmu_trace_consumer *consumer);
 void pmu_trace_put(struct pmu_trace_consumer *consumer);
 int pmu_trace_event_reg(struct pmu_trace_consumer *consumer, struct trace_event_call *call,
 			enum trace_reg type, void *data);
-int pmu_trace_perf_permission(struct perf_event *event);
 
 const struct pmu_trace_layout *pmu_trace_layout(void);
 bool __pmu_trace_read(struct pmu_trace_reading *reading);
+
+/* local_clock(), for a caller that has interrupts off. */
+static __always_inline u64 pmu_trace_clock(void)
+{
+	return local_clock_noinstr();
+}
 
 /**
  * pmu_trace_read() - read this CPU's counters, with interrupts off
@@ -116,7 +121,7 @@ bool __pmu_trace_read(struct pmu_trace_reading *reading);
  */
 static __always_inline bool pmu_trace_read(struct pmu_trace_reading *reading)
 {
-	u64 now = local_clock_noinstr();
+	u64 now = pmu_trace_clock();
 
 	reading->slice.ns = now - reading->time;
 	reading->time = now;

@@ -14,6 +14,7 @@
  * See Documentation/trace/pmu-trace-log.rst for the user's view and the format.
  */
 
+#include <linux/capability.h>
 #include <linux/mutex.h>
 #include <linux/smp.h>
 #include <linux/timer.h>
@@ -145,7 +146,7 @@ static void flush_this_cpu(void *unused)
 static int consumer_event_reg(struct trace_event_call *call, enum trace_reg type, void *data)
 {
 	if (type == TRACE_REG_REGISTER || type == TRACE_REG_UNREGISTER ||
-	    type == TRACE_REG_PERF_REGISTER)
+	    (type == TRACE_REG_PERF_REGISTER && perfmon_capable()))
 		on_each_cpu(flush_this_cpu, NULL, true);
 
 	return pmu_trace_event_reg(&log_consumer, call, type, data);

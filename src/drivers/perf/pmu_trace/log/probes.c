@@ -154,7 +154,7 @@ static __always_inline void log_wakeup(struct task_struct *task, u32 kind)
 	if (unlikely(!log))
 		return;
 
-	ns = local_clock_noinstr() - log->header.end;
+	ns = pmu_trace_clock() - log->header.end;
 	if (unlikely(upper_32_bits(ns))) {
 		pmu_log_checkpoint(log);
 		log_finish(log, current);

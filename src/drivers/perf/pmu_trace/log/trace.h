@@ -53,8 +53,6 @@ TRACE_EVENT(log,
 				   { LOG_FLUSH, "flush" }, { LOG_OFFLINE, "offline" }))
 );
 
-TRACE_EVENT_PERF_PERM(log, pmu_trace_perf_permission(p_event));
-
 #endif /* _PMU_LOG_TRACE_H */
 
 #undef TRACE_INCLUDE_PATH
