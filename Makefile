@@ -3,10 +3,11 @@
 # The user's text goes to the scripts as typed, and make expands none of it.
 override CMD := $(value CMD)
 override KERNEL := $(value KERNEL)
+override KDIR := $(value KDIR)
 override T := $(value T)
-export CMD KERNEL T ARCH
+export CMD KDIR KERNEL T ARCH
 
-.PHONY: help demo test test-all bench fuzz ctrtrace bundle dist refresh clean
+.PHONY: help demo test test-all bench fuzz ctrtrace module bundle dist refresh clean
 .NOTPARALLEL:
 
 help:
@@ -16,6 +17,7 @@ help:
 	@echo 'make bench     what a switch costs, and how fast ctrtrace reads'
 	@echo 'make fuzz      ten minutes of libFuzzer on the parsers of ctrtrace'
 	@echo 'make ctrtrace  the tool for this machine, at build/ctrtrace'
+	@echo 'make module    build/pmu_trace.ko for the running kernel, or for the headers in KDIR='
 	@echo 'make bundle    selftests, tool and benchmark for a device; takes ARCH='
 	@echo 'make dist      a tarball of this project'
 	@echo 'make refresh   rewrite patches/ from src/, selftests/ and Documentation/'
@@ -42,6 +44,9 @@ fuzz:
 
 ctrtrace:
 	@lab/ctrtrace host >/dev/null
+
+module:
+	@module/build "$$KDIR" build
 
 clean:
 	rm -rf build

@@ -3,7 +3,8 @@
 #
 # What every lab script and test starts from. Three variables pick a kernel:
 #
-#   KERNEL  7.3, 6.12, 6.1, 5.10, or the path of a tree or tarball
+#   KERNEL  7.3, 6.12, 6.1, 5.10, or the path of a tree or tarball; or debian,
+#           debian-6.12, debian-6.1 or debian-5.10 for a stock kernel with the module
 #   ARCH    arm64 or arm
 #   FLAVOR  test, plain or kasan; see lab/build
 #
@@ -46,9 +47,14 @@ mkdir -p "$cache/locks" "$cache/tmp"
 # The kernel's name in the cache.
 tree_name() {
 	case $KERNEL in
-	7.3 | 6.12 | 6.1 | 5.10) echo "$KERNEL" ;;
+	7.3 | 6.12 | 6.1 | 5.10 | debian-6.12 | debian-6.1 | debian-5.10) echo "$KERNEL" ;;
+	debian) echo debian-6.1 ;;
 	*) echo "own-$(realpath -m -- "$KERNEL" | sha256sum | cut -c-12)" ;;
 	esac
+}
+
+is_debian_kernel() {
+	[[ $(tree_name) == debian-* ]]
 }
 
 # lock NAME: held until this script or subshell ends.

@@ -60,9 +60,9 @@ apply_patches() {
 	done
 }
 
-# copy_project DIRECTORY: what apply.sh needs, from the sources as they stand.
+# copy_project DIRECTORY: what apply.sh and module/build need, from the sources as they stand.
 copy_project() {
 	mkdir "$1"
-	cp -r "$top"/{apply.sh,apply,patches,VERSION,kernel-config.fragment} "$1"
+	cp -r "$top"/{apply.sh,apply,module,patches,VERSION,kernel-config.fragment} "$1"
 	"$lab/refresh" "$1"
 }

@@ -12,5 +12,11 @@ pmu_trace-y += log/sources.o
 pmu_trace-y += direct.o
 pmu_trace-$(CONFIG_PERF_TRACE_COUNTERS) += old_param.o
 
+ifeq ($(CONFIG_PMU_TRACE),m)
+pmu_trace-y += seam/error_log.o seam/module.o
+else
+pmu_trace-y += seam/builtin.o
+endif
+
 # For define_trace.h to find log/trace.h.
 CFLAGS_log/log.o := -I$(src)

@@ -9,6 +9,7 @@
 #include "cpu.h"
 #include "error.h"
 #include "pmu.h"
+#include "seam.h"
 
 /**
  * struct claimed_cpu - one CPU's counters
@@ -173,7 +174,7 @@ static void claimed_read(struct pmu_trace_cpu *pc, struct pmu_trace_reading *rea
 			continue;
 
 		if (pmu_trace_direct_read(&pc->direct, column, &total) ||
-		    !perf_event_read_local(cc->events[column], &total, NULL, NULL)) {
+		    pmu_trace_read_through_perf(cc->events[column], &total)) {
 			pmu_trace_advance(reading, column, total);
 			continue;
 		}

@@ -17,6 +17,7 @@
 #include <linux/capability.h>
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/perf_event.h>
 #include <linux/slab.h>
@@ -54,6 +55,17 @@ int pmu_trace_set_list(char *text, size_t len)
 
 	kfree(new);
 	return err;
+}
+
+/* Counting never starts again. */
+void pmu_trace_free_list(void)
+{
+	mutex_lock(&control_lock);
+	if (!running) {
+		kfree(list);
+		list = NULL;
+	}
+	mutex_unlock(&control_lock);
 }
 
 /* Until pmu_trace_unlock_list(), the list stays and counting neither starts nor stops. */
@@ -161,6 +173,10 @@ int pmu_trace_get(struct pmu_trace_consumer *consumer)
 {
 	int err;
 
+	/* An enabled event does not hold its module. */
+	if (!try_module_get(THIS_MODULE))
+		return -ENODEV;
+
 	mutex_lock(&control_lock);
 	err = pmu_trace_add_user(consumer);
 	if (!err) {
@@ -169,6 +185,9 @@ int pmu_trace_get(struct pmu_trace_consumer *consumer)
 			pmu_trace_remove_user(consumer);
 	}
 	mutex_unlock(&control_lock);
+
+	if (err)
+		module_put(THIS_MODULE);
 
 	return err;
 }
@@ -180,6 +199,9 @@ void pmu_trace_put(struct pmu_trace_consumer *consumer)
 	if (running && !pmu_trace_has_consumers())
 		stop_cpus();
 	mutex_unlock(&control_lock);
+
+	/* The code stays until we return: removing its events takes event_mutex. */
+	module_put(THIS_MODULE);
 }
 
 /*

@@ -6,6 +6,7 @@
 #include <linux/moduleparam.h>
 
 #include "direct.h"
+#include "seam.h"
 
 /* Far more than a counter gains in three reads, and less than a wrap. */
 #define MAX_GAIN_IN_CHECK	BIT(28)
@@ -34,7 +35,7 @@ static bool agrees_with_perf(struct perf_event *event)
 
 	local_irq_disable();
 	read = read_any_counter(event, &before) &&
-	       !perf_event_read_local(event, &by_perf, NULL, NULL) &&
+	       pmu_trace_read_through_perf(event, &by_perf) &&
 	       read_any_counter(event, &after);
 	local_irq_enable();
 

@@ -54,6 +54,6 @@ static int error_to_errno(enum pmu_trace_error error)
 /* Logs @text with a caret under @pos, and returns the errno for @error. */
 int pmu_trace_log_error(enum pmu_trace_error error, const char *text, size_t pos)
 {
-	tracing_log_err(NULL, "perf_trace_counters", text, (const char **)messages, error, pos);
+	pmu_trace_put_error(messages, error, text, pos);
 	return error_to_errno(error);
 }

@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The files in tracefs.
+ * The control files.
  */
 
 #include <linux/security.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/string.h>
-#include <linux/tracefs.h>
 
 #include "consumer.h"
 #include "control.h"
 #include "error.h"
 #include "files.h"
 #include "marker.h"
+#include "seam.h"
 #include "status.h"
 
 #define MAX_LIST_WRITE	4096
 
-/* tracefs checks for lockdown only when a file is made, and it may come later. */
+/* tracefs checks for lockdown only when a file is made, and procfs never. */
 int pmu_trace_open_seq_file(struct file *file, int (*show)(struct seq_file *, void *))
 {
 	return security_locked_down(LOCKDOWN_TRACEFS) ?: single_open(file, show, NULL);
@@ -105,19 +105,11 @@ const struct file_operations pmu_trace_marker_fops = {
 	.write		= pmu_trace_marker_write,
 };
 
-/* Returns their directory. */
-struct dentry * __init pmu_trace_create_files(void)
+int __init pmu_trace_create_files(void)
 {
-	struct dentry *dir = tracefs_create_dir("perf_trace_counters", NULL);
-
-	/* Under lockdown there is no directory, and rightly no file. */
-	if (!dir)
-		return NULL;
-
-	tracefs_create_file("counters", 0640, dir, NULL, &counters_fops);
-	tracefs_create_file("status", 0440, dir, NULL, &status_fops);
-	tracefs_create_file("flush", 0220, dir, NULL, &flush_fops);
-	tracefs_create_file("marker", 0220, dir, NULL, &pmu_trace_marker_fops);
-
-	return dir;
+	return pmu_trace_make_dir() ?:
+	       pmu_trace_make_file("counters", 0640, &counters_fops) ?:
+	       pmu_trace_make_file("status", 0440, &status_fops) ?:
+	       pmu_trace_make_file("flush", 0220, &flush_fops) ?:
+	       pmu_trace_make_file("marker", 0220, &pmu_trace_marker_fops);
 }

@@ -19,41 +19,42 @@
 
 #include <linux/cpumask.h>
 #include <linux/init.h>
+#include <linux/module.h>
 #include <linux/printk.h>
 #include <linux/string.h>
-#include <linux/tracefs.h>
 
 #include "control.h"
 #include "files.h"
+#include "log/probes.h"
 #include "log/sources.h"
 #include "pmu.h"
-
-static char *boot_list __initdata;
-
-static int __init save_boot_list(char *text)
-{
-	boot_list = text;
-	return 1;
-}
-__setup("perf_trace_counters=", save_boot_list);
+#include "seam.h"
 
 static int __init set_first_list(void)
 {
-	char none[] = "";
+	char *text = pmu_trace_first_list, none[] = "";
 
-	if (boot_list) {
-		if (!pmu_trace_set_list(boot_list, strlen(boot_list)))
+	if (text) {
+		if (!pmu_trace_set_list(text, strlen(text)))
 			return 0;
-		pr_warn("bad list \"%s\", using the default; see error_log\n", boot_list);
+		pr_warn("bad list \"%s\", using the default; see error_log\n", text);
 	}
 
 	return pmu_trace_set_list(none, 0);
 }
 
+/* Nothing is being counted: each user of a consumer holds the module. */
+static void pmu_trace_exit(void)
+{
+	pmu_trace_remove_dir();
+	pmu_log_wait_for_probes();
+	pmu_trace_free_list();
+}
+module_exit(pmu_trace_exit);
+
 /* Runs after deferred probing, which a PMU may have needed. */
 static int __init pmu_trace_init(void)
 {
-	struct dentry *dir;
 	unsigned int cpu;
 	int err;
 
@@ -61,14 +62,16 @@ static int __init pmu_trace_init(void)
 	for_each_online_cpu(cpu)
 		pmu_trace_pmu_of(cpu);
 
-	err = set_first_list();
+	err = set_first_list() ?: pmu_trace_create_files() ?:
+	      pmu_trace_make_file("log_sources", 0640, &pmu_log_sources_fops);
+	if (!err)
+		err = pmu_trace_start_for_boot();
 	if (err)
-		return err;
+		pmu_trace_exit();
 
-	dir = pmu_trace_create_files();
-	if (dir)
-		tracefs_create_file("log_sources", 0640, dir, NULL, &pmu_log_sources_fops);
-
-	return pmu_trace_start_for_boot();
+	return err;
 }
 late_initcall_sync(pmu_trace_init);
+
+MODULE_DESCRIPTION("Performance counters for trace events");
+MODULE_LICENSE("GPL");

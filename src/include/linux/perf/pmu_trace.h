@@ -105,10 +105,10 @@ int pmu_trace_event_reg(struct pmu_trace_consumer *consumer, struct trace_event_
 const struct pmu_trace_layout *pmu_trace_layout(void);
 bool __pmu_trace_read(struct pmu_trace_reading *reading);
 
-/* local_clock(), for a caller that has interrupts off. */
+/* local_clock(), for a caller that has interrupts off. The quicker form is not exported. */
 static __always_inline u64 pmu_trace_clock(void)
 {
-	return local_clock_noinstr();
+	return __is_defined(MODULE) ? local_clock() : local_clock_noinstr();
 }
 
 /**

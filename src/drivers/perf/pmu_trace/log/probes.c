@@ -394,3 +394,19 @@ void pmu_log_detach(u32 sources)
 		unregister_ftrace_export(&marker_export);
 	detach_probes(sources, ARRAY_SIZE(probes));
 }
+
+void pmu_log_wait_for_probes(void)
+{
+	unsigned int cpu;
+
+	/* The second is for export_marker(). */
+	tracepoint_synchronize_unregister();
+	synchronize_rcu();
+
+	for_each_possible_cpu(cpu)
+		irq_work_sync(per_cpu_ptr(&late_finish, cpu));
+
+	/* Each CPU takes its pending calls along with this one, with interrupts off. */
+	kick_all_cpus_sync();
+	synchronize_rcu();
+}

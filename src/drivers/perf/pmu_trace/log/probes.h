@@ -10,6 +10,8 @@
 /* These take a mask of sources. The caller serializes them. */
 int pmu_log_attach(u32 sources);
 void pmu_log_detach(u32 sources);
+/* With all detached, waits until nothing of theirs runs or is pending. */
+void pmu_log_wait_for_probes(void);
 
 void pmu_log_our_marker(const char *text, size_t len);
 
