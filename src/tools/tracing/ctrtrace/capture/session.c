@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "capture/control/module.h"
 #include "capture/events/defaults.h"
 #include "capture/events/translate.h"
 #include "capture/ipis.h"
@@ -33,7 +34,7 @@ static char *watched_text[ARRAY_SIZE(watched)];
 /* Returns the entry of error_log that came after @before, less its time, or NULL. */
 static char *new_error(const char *before)
 {
-	char *entry = tracefs_error_last(NULL);
+	char *entry = controls_last_error();
 
 	if (!entry || (before && !strcmp(entry, before)))
 		return NULL;
@@ -53,7 +54,7 @@ static void __noreturn refuse(const char *what, int error, const char *entry)
 static void set(struct tracefs_instance *where, const char *name, const char *text,
 		const char *what)
 {
-	char *before = tracefs_error_last(NULL);
+	char *before = controls_last_error();
 	int error = setting_write(where, name, text);
 
 	if (error)
@@ -63,7 +64,7 @@ static void set(struct tracefs_instance *where, const char *name, const char *te
 
 static void change(const char *name, const char *text, enum undo undo, const char *what)
 {
-	char *before = tracefs_error_last(NULL);
+	char *before = controls_last_error();
 	int error = settings_change(name, text, undo);
 
 	if (error)
@@ -85,14 +86,17 @@ void session_check_kernel(void)
 		die("tracefs is not mounted; as root: mount -t tracefs none /sys/kernel/tracing");
 	if (error)
 		refuse("use tracefs", error, NULL);
-	if (tracefs_file_exists(NULL, CONTROLS "counters"))
+	if (controls_find())
 		return;
+	if (module_is_installed()) {
+		module_load();
+		return;
+	}
 
 	if (tracefs_event_file_exists(NULL, "perf_trace_counters", "sched_switch_with_ctrs", "id"))
 		die("this kernel has a vendor's event, but not the perf-trace-counters patches\n"
-		    "Record sched_switch_with_ctrs through tracefs, and use ctrtrace report.");
-	die("this kernel lacks the perf-trace-counters patches\n"
-	    "Apply them, and set CONFIG_PERF_TRACE_COUNTERS.");
+		    "Load pmu_trace.ko, or record sched_switch_with_ctrs and use ctrtrace report.");
+	die_of_no_module();
 }
 
 /* Only SIGKILL leaves one behind, and it would hold the counters for good. */
@@ -326,7 +330,7 @@ static void check_counting(const char *before)
 
 void session_start(struct trace *trace)
 {
-	char *before = tracefs_error_last(NULL);
+	char *before = controls_last_error();
 
 	enable_other_events();
 	if (session_has_log())

@@ -28,7 +28,7 @@ struct session_plan {
 	bool saved;
 };
 
-/* Exits with the reason if the control files cannot be used. */
+/* Finds the control files, loading the module if need be, or exits with the reason. */
 void session_check_kernel(void);
 /*
  * A process has one session. It ends at exit() at the latest, and then every

@@ -20,6 +20,7 @@ struct change {
 	char *before;
 	char *after;
 	int undo;
+	u64 generation;
 };
 
 /* Only root writes there, and a boot empties them. Android has no /run. */
@@ -35,7 +36,7 @@ static bool running;
 /* libtracefs hides which call failed and why. */
 int setting_write(struct tracefs_instance *instance, const char *name, const char *text)
 {
-	int fd = tracefs_instance_file_open(instance, name, O_WRONLY | O_CLOEXEC);
+	int fd = file_open(instance, name, O_WRONLY);
 	int error = fd < 0 || write(fd, text, strlen(text)) < 0 ? errno : 0;
 
 	if (fd >= 0)
@@ -45,7 +46,7 @@ int setting_write(struct tracefs_instance *instance, const char *name, const cha
 
 static char *read_line(struct tracefs_instance *instance, const char *name)
 {
-	char *text = tracefs_instance_file_read(instance, name, NULL);
+	char *text = file_read(instance, name);
 
 	if (text)
 		text[strcspn(text, "\n")] = '\0';
@@ -118,8 +119,8 @@ static void load_journal(void)
 	/* Otherwise stdio would read its old copy again. */
 	fflush(journal);
 	rewind(journal);
-	while (fscanf(journal, "%m[^\t]\t%m[^\t]\t%m[^\t]\t%d\n", &change.name, &change.before,
-		      &change.after, &change.undo) == 4)
+	while (fscanf(journal, "%m[^\t]\t%m[^\t]\t%m[^\t]\t%d\t%llu\n", &change.name,
+		      &change.before, &change.after, &change.undo, &change.generation) == 5)
 		add_change(change);
 }
 
@@ -129,7 +130,8 @@ static void save_journal(void)
 		return;
 	rewind(journal);
 	for (const struct change *c = changes; c < changes + nr_changes; c++)
-		fprintf(journal, "%s\t%s\t%s\t%d\n", c->name, c->before, c->after, c->undo);
+		fprintf(journal, "%s\t%s\t%s\t%d\t%llu\n", c->name, c->before, c->after, c->undo,
+			c->generation);
 	if (fflush(journal) || ftruncate(fileno(journal), ftello(journal)))
 		complain("cannot write %s: %m", journal_path);
 }
@@ -150,7 +152,10 @@ static int undo_change(const struct change *change)
 {
 	bool must_wait = change->undo == UNDO_IF_IDLE && status_is_in_use();
 
-	if (!tracefs_file_exists(NULL, change->name))
+	/* A module that was unloaded has taken its settings with it. */
+	if (change->generation != file_generation(change->name))
+		return 0;
+	if (!file_exists(change->name))
 		return errno;
 	if (!setting_is(NULL, change->name, change->after) ||
 	    !strcmp(change->before, change->after))
@@ -169,7 +174,8 @@ static void undo_all(bool quietly)
 		int error = undo_change(c);
 
 		if (error && !quietly)
-			complain("cannot set %s back to '%s': %s", c->name, c->before,
+			complain("cannot set %s%s back to '%s': %s", file_prefix(c->name),
+				 c->name, c->before,
 				 error == EBUSY ? "another tracer now has the events on" :
 						  strerror(error));
 		if (error)
@@ -209,10 +215,12 @@ void settings_unlock(void)
 
 static struct change *find_change(const char *name)
 {
+	u64 generation = file_generation(name);
+
 	for (size_t i = 0; i < nr_changes; i++)
-		if (!strcmp(changes[i].name, name))
+		if (!strcmp(changes[i].name, name) && changes[i].generation == generation)
 			return &changes[i];
-	add_change((struct change){ text_dup(text_of(name)) });
+	add_change((struct change){ text_dup(text_of(name)), .generation = generation });
 	return &changes[nr_changes - 1];
 }
 

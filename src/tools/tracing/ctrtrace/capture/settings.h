@@ -8,12 +8,9 @@
 #ifndef CTRTRACE_CAPTURE_SETTINGS_H
 #define CTRTRACE_CAPTURE_SETTINGS_H
 
-#include "base/util.h"
+#include "capture/control/files.h"
 
-#define CONTROLS	"perf_trace_counters/"
 #define INSTANCE_PREFIX	"ctrtrace-"
-
-struct tracefs_instance;
 
 /* When a change may be undone, if nobody has set the file since. */
 enum undo {

@@ -60,7 +60,7 @@ static u32 sources_in(const char *line)
 
 static u32 read_sources(void)
 {
-	char *line = tracefs_instance_file_read(NULL, SOURCES_FILE, NULL);
+	char *line = file_read(NULL, SOURCES_FILE);
 	u32 sources = sources_in(line ?: "");
 
 	free(line);

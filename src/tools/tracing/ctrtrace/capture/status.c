@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <tracefs.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "capture/control/files.h"
 #include "capture/pmu.h"
 #include "capture/status.h"
 #include "capture/topology.h"
@@ -13,10 +14,10 @@ char *read_control(const char *name)
 {
 	char path[64], *text;
 
-	snprintf(path, sizeof(path), "perf_trace_counters/%s", name);
-	text = tracefs_instance_file_read(NULL, path, NULL);
+	snprintf(path, sizeof(path), CONTROLS "%s", name);
+	text = file_read(NULL, path);
 	if (!text)
-		die("cannot read %s in tracefs: %m", path);
+		die("cannot read %s%s: %m", file_prefix(path), path);
 	return text;
 }
 
@@ -33,7 +34,7 @@ static struct text value_of(struct text line, const char *key)
 
 bool status_is_in_use(void)
 {
-	char *status = tracefs_instance_file_read(NULL, "perf_trace_counters/status", NULL);
+	char *status = file_read(NULL, CONTROLS "status");
 	bool in_use = status && !strstr(status, "state=off\n");
 
 	free(status);

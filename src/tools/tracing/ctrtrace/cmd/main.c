@@ -39,7 +39,7 @@ static const struct command * const commands[] = {
 static int show_help(void)
 {
 	puts("Counts cycles, instructions and misses for each task, from the kernel's\n"
-	     "perf_trace_counters events.");
+	     "pmu_trace or perf_trace_counters events.");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("\nctrtrace %s %s\n    %s\n", commands[i]->name, commands[i]->usage,
 		       commands[i]->summary);

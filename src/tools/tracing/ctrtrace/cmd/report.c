@@ -10,7 +10,8 @@ static void check_source(const struct trace *trace, enum source source)
 	if (source == SOURCE_SLICES && !trace_has_counts(trace))
 		die_of_no_events(trace, "sched_switch_with_ctrs events", "perf_trace_counters");
 	if (source == SOURCE_MARKERS && !trace->nr_markers)
-		die_of_no_events(trace, "markers, as written to perf_trace_counters/marker",
+		die_of_no_events(trace,
+				 "markers, as written to trace_marker or perf_trace_counters/marker",
 				 "perf_trace_counters");
 	if (source == SOURCE_GPU && !trace->nr_gpu_records)
 		die_of_no_events(trace, "events of lima or panfrost", "mali");
@@ -29,7 +30,8 @@ static void check_details(struct trace *trace, const struct view_options *view)
 		    view->by->details ? view->by->name : "");
 	if (trace->details && (needed & ~trace->details))
 		die("the log was recorded without the source '%s'.\n"
-		    "Add that to perf_trace_counters/log_sources, or to --sources of ctrtrace record",
+		    "Add that to --sources of ctrtrace record,\n"
+		    "or to perf_trace_counters/log_sources in tracefs or /proc",
 		    source);
 	if (needed & trace->details_lacked)
 		trace_warn(trace, "the log's source '%s' was off for a part of the trace", source);

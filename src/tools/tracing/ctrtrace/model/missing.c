@@ -215,7 +215,8 @@ static bool list_cpus(const struct missing *missing, enum gap_cause cause, struc
 
 static void warn_of_cpus(const struct missing *missing, struct warnings *warnings)
 {
-	static const char advice[] = "write to perf_trace_counters/flush before the recording ends";
+	static const char advice[] =
+		"write to perf_trace_counters/flush, in tracefs or /proc, before recording ends";
 	struct cpu_list cpus;
 
 	if (list_cpus(missing, GAP_UNCOUNTED, &cpus))

@@ -329,7 +329,7 @@ static void on_end(struct listener *listener)
 			   regions->nr_broken, plural(regions->nr_broken));
 	if (regions->nr_uncounted)
 		trace_warn(regions->trace,
-			   "no counts for %llu region%s: no sched_switch_with_ctrs came with the markers",
+			   "no counts for %llu region%s: neither the log nor sched_switch_with_ctrs covers the markers",
 			   regions->nr_uncounted, plural(regions->nr_uncounted));
 }
 

@@ -15,6 +15,14 @@
 			"cat /sys/kernel/tracing/trace > trace.txt\n"		\
 			"or: trace-cmd record -e %s COMMAND"
 
+/* The module has only the log, so Qualcomm's events cannot be the only advice. */
+static const char *first_advice(const char *events)
+{
+	if (strcmp(events, "perf_trace_counters"))
+		return "";
+	return "ctrtrace record -- COMMAND\nor, on a kernel with CONFIG_PERF_TRACE_COUNTERS:\n";
+}
+
 void die_of_no_events(const struct trace *trace, const char *what, const char *events)
 {
 	warnings_print(&trace->warnings);
@@ -28,7 +36,8 @@ void die_of_no_events(const struct trace *trace, const char *what, const char *e
 	if (trace->unreadable)
 		die("the trace has no %s in a form that ctrtrace knows.\n"
 		    "Each line needs its task, CPU and time, and then the event as text", what);
-	die("the trace has no %s. To record them, as root:\n" HOW_TO_RECORD, what, events, events);
+	die("the trace has no %s. To record a trace that will do, as root:\n%s" HOW_TO_RECORD,
+	    what, first_advice(events), events, events);
 }
 
 static void read_binary(struct trace *trace, struct unpack *input, struct text head)
@@ -64,9 +73,9 @@ static void read_lines(struct trace *trace, const char *path, struct lines *line
 	if (nr_trace_lines || trace->unreadable)
 		return;
 	warnings_print(&trace->warnings);
-	die("%s %s, so it has no events. To record a trace, as root:\n" HOW_TO_RECORD, path,
+	die("%s %s, so it has no events. To record a trace, as root:\n%s" HOW_TO_RECORD, path,
 	    head.len ? "is text with no line of a trace in a known form" : "is empty",
-	    "perf_trace_counters", "perf_trace_counters");
+	    first_advice("perf_trace_counters"), "perf_trace_counters", "perf_trace_counters");
 }
 
 static void read_input(struct trace *trace, struct unpack *input)
