@@ -38,7 +38,7 @@ flags := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Werror \
 objects := $(sources:%.c=$(O)/%.o)
 
 $(O)/ctrtrace: $(objects)
-	$(CC) $(flags) $(LDFLAGS) -o $@ $^ $(link)
+	$(CC) $(flags) $(LDFLAGS) -o $@ $^ $(link) -lm
 
 $(O)/%.o: %.c Makefile
 	@mkdir -p $(@D)

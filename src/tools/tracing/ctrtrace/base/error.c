@@ -7,6 +7,13 @@
 #include "base/error.h"
 #include "base/escape.h"
 
+static const char *current_subject;
+
+void complain_about(const char *subject)
+{
+	current_subject = subject;
+}
+
 static void __printf(1, 0) vcomplain(const char *format, va_list args)
 {
 	char message[4096];
@@ -15,6 +22,8 @@ static void __printf(1, 0) vcomplain(const char *format, va_list args)
 	vsnprintf(message, sizeof(message), format, args);
 	fflush(stdout);
 	fputs("ctrtrace: ", stderr);
+	if (current_subject)
+		fprintf(stderr, "%s: ", current_subject);
 	for (rest = text_of(message); rest.len;) {
 		put_plain(stderr, text_split(&rest, '\n'));
 		fputs(rest.len ? "\n  " : "\n", stderr);

@@ -5,6 +5,9 @@
 
 #include "base/util.h"
 
+/* Until it is NULL again, each message begins with @subject. */
+void complain_about(const char *subject);
+
 /* Messages are escaped for the terminal, so they may quote any text. */
 void __printf(1, 2) complain(const char *format, ...);
 void __noreturn __printf(1, 2) die(const char *format, ...);

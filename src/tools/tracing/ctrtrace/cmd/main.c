@@ -16,6 +16,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "cmd/diff.h"
 #include "cmd/explain.h"
 #include "cmd/list.h"
 #include "cmd/record.h"
@@ -27,6 +28,7 @@
 #define VERSION	"2.0"
 
 static const struct command * const commands[] = {
+	&diff_command,
 	&explain_command,
 	&list_command,
 	&record_command,

@@ -35,7 +35,7 @@ static const struct known_option {
 	{ 'O', "fold-numbers", NULL, "take 'frame 12' for a pass of the region 'frame'" },
 	{ 'I', "no-irqs", NULL, "leave out what was counted in interrupts" },
 	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
-	{ 'S', "sort", "COLUMN", "order the rows by this column" },
+	{ 'S', "sort", "COLUMN", "order the rows by this column; in diff, compare it" },
 	{ 'F', "format", "FORMAT", "table, csv or json" },
 	{ 'C', "columns", "LIST", "names for ctr0 onwards, where the trace has none" },
 	{ 'G', "from", "TIME", "leave out the trace's first TIME, such as 1.5s or 200ms" },
@@ -63,7 +63,8 @@ static void __noreturn show_help(const struct command *command)
 		printf("%*s%s\n", 27 - width, "", o->help);
 	}
 	if (strchr(command->takes, 'B'))
-		printf("\nVIEW is one of: %s; task by default.\n", view_list_names());
+		printf("\nVIEW is one of: %s%s.\n", view_list_names(),
+		       !strcmp(command->name, "diff") ? "" : "; task by default");
 	exit(0);
 }
 
@@ -208,6 +209,7 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'B':
 		parse_by(&options->view, argument);
+		options->has_view = true;
 		break;
 	case 'O':
 		options->view.folds = true;
@@ -315,4 +317,12 @@ void select_from_file(struct options *options, struct trace *trace)
 	trace->clusters = &options->view.clusters;
 	trace->window = options->window;
 	trace->pids = (struct pid_list){ options->target.pids, options->target.nr_pids };
+}
+
+void join_by_name(struct options *options, const char *what)
+{
+	if (options->view.by->has_pids)
+		die_of_usage("%s does not go with --by %s, whose rows are those of pids", what,
+			     options->view.by->name);
+	options->view.by_name = true;
 }

@@ -25,6 +25,7 @@ struct options {
 	struct text when_region;
 	u64 when_over;
 	u64 interval;
+	bool has_view;		/* --by was given */
 	char **arguments;
 	int nr_arguments;
 	bool after_dashes;	/* all the arguments came after "--" */
@@ -52,5 +53,7 @@ void parse_options(const struct command *command, int argc, char **argv, struct 
 const char *only_file(const struct options *options);
 /* Applies SELECTION_OPTIONS to a trace that is yet to be read. */
 void select_from_file(struct options *options, struct trace *trace);
+/* Has the rows go by names, since pids differ from run to run. @what is to join them. */
+void join_by_name(struct options *options, const char *what);
 
 #endif

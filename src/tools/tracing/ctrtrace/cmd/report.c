@@ -37,6 +37,15 @@ static void check_details(struct trace *trace, const struct view_options *view)
 		trace_warn(trace, "the log's source '%s' was off for a part of the trace", source);
 }
 
+void check_trace_suits(struct trace *trace, const struct view_options *view)
+{
+	if (view->split == SPLIT_CLUSTER && !view->clusters.nr)
+		die_of_usage("this trace does not name its clusters; name them, such as\n"
+			     "--cluster little=0-3 --cluster big=4-7");
+	check_details(trace, view);
+	check_source(trace, view->by->source);
+}
+
 static int run_report(struct options *options)
 {
 	const char *path = only_file(options);
@@ -47,11 +56,7 @@ static int run_report(struct options *options)
 
 	select_from_file(options, trace);
 	read_trace(trace, path);
-	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr)
-		die_of_usage("this trace does not name its clusters; name them, such as\n"
-			     "--cluster little=0-3 --cluster big=4-7");
-	check_details(trace, &options->view);
-	check_source(trace, options->view.by->source);
+	check_trace_suits(trace, &options->view);
 	options->view.by->tabulate(view, &table);
 	if (options->view.sort && !table_find(&table, options->view.sort))
 		die_of_usage("there is no column '%s' to sort by; there are: %s",

@@ -7,4 +7,7 @@
 
 extern const struct command report_command;
 
+/* Exits with the reason if a saved trace, now read, lacks what @view needs. */
+void check_trace_suits(struct trace *trace, const struct view_options *view);
+
 #endif

@@ -165,5 +165,5 @@ static void *start(struct trace *trace, const struct view_options *options)
 }
 
 const struct view gpu_view = {
-	.name = "gpu", .source = SOURCE_GPU, .start = start, .tabulate = tabulate,
+	.name = "gpu", .source = SOURCE_GPU, .has_pids = true, .start = start, .tabulate = tabulate,
 };

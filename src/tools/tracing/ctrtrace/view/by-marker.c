@@ -119,5 +119,6 @@ static void *start(struct trace *trace, const struct view_options *options)
 }
 
 const struct view marker_view = {
-	.name = "marker", .source = SOURCE_MARKERS, .start = start, .tabulate = tabulate,
+	.name = "marker", .source = SOURCE_MARKERS, .has_pids = true,
+	.start = start, .tabulate = tabulate,
 };

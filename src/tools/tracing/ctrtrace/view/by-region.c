@@ -5,6 +5,7 @@
 #include "base/alloc.h"
 #include "model/regions.h"
 #include "view/by-region.h"
+#include "view/compare/sample.h"
 #include "view/counts.h"
 #include "view/histogram.h"
 
@@ -17,6 +18,7 @@ struct total {
 	struct counts own;
 	const struct text *name;
 	const struct task *task;
+	const struct text *comm;	/* if that is a key */
 	int part;
 	const char *cluster;
 	u64 nr;
@@ -27,12 +29,15 @@ struct total {
 	struct histogram walls;
 	struct histogram *histograms;	/* by column */
 	int nr_histograms;
+	bool is_sampled;
+	struct sample sample;
 };
 
 struct region_view {
 	struct regions regions;
 	struct map totals;
 	const struct view_options *options;
+	size_t nr_sampled;
 };
 
 static struct region_view *to_view(struct regions *regions)
@@ -81,17 +86,77 @@ static void add_counts(struct total *total, const struct region *region)
 	}
 }
 
+static bool is_one_of(const char *name, const char *a, const char *b)
+{
+	return !strcasecmp(name, a) || !strcasecmp(name, b);
+}
+
+/* Returns -1 if there is none. As for table_find(), a group stands for its cycles. */
+static int find_column(const struct columns *columns, const char *name)
+{
+	if (is_one_of(name, "time", "time/ms"))
+		return COLUMN_NS;
+	for (int i = 0; i < columns->nr; i++)
+		if (!strcasecmp(columns->at[i].name, name))
+			return i;
+	return is_one_of(name, "counts", "own") ? COLUMN_CYCLES : -1;
+}
+
+/* Returns whether the field @name is a sum over the passes, and then gives this one's part. */
+static bool find_pass_value(const struct columns *columns, const struct region *region,
+			    const char *name, struct cell *cell)
+{
+	bool is_own = !strncasecmp(name, "own.", 4) || !strcasecmp(name, "own");
+	const struct counts *counts = is_own ? &region->own : &region->counts;
+	int column = find_column(columns, is_own && name[3] ? name + 4 : name);
+
+	if (is_one_of(name, "wall", "wall/ms") || !strcasecmp(name, "wall_ns"))
+		*cell = number_cell(region->end - region->begin);
+	else if (!strcasecmp(name, "slices"))
+		*cell = number_cell(counts->slices);
+	else if (column < 0)
+		return false;
+	else if (counts->counted & ~region->counts.missed & BIT(column))
+		*cell = number_cell(counts->value[column]);
+	return true;
+}
+
+static void add_to_sample(struct region_view *view, struct total *total,
+			  const struct region *region)
+{
+	struct cell cell = {};
+
+	total->is_sampled |= find_pass_value(&view->regions.trace->columns, region,
+					     view->options->sort ?: "cycles", &cell);
+	if (cell.type != CELL_NULL && !(region->gaps & ~DOUBTFUL_GAPS))
+		sample_add(&total->sample, region->begin, cell.number, &view->nr_sampled);
+}
+
+static struct sample *get_sample(const void *row)
+{
+	struct total *total = (struct total *)row;
+
+	return total->is_sampled ? &total->sample : NULL;
+}
+
 static void add_region(struct regions *regions, const struct region *region)
 {
 	struct region_view *view = to_view(regions);
 	int part = view->options->split == SPLIT_TASK ? region->task->pid : region->part;
-	struct total *total = map_get(&view->totals, (uintptr_t)region->name, part, sizeof(*total));
+	const struct text *comm =
+		view->options->split == SPLIT_TASK && view->options->by_name ? region->task->comm :
+									       NULL;
+	struct total *total = map_get(&view->totals, (uintptr_t)region->name,
+				      (uintptr_t)comm ?: (uintptr_t)part, sizeof(*total));
 
+	total->comm = comm;
 	total->name = region->name;
 	total->task = region->task;
 	total->part = part;
 	total->nr++;
 	add_counts(total, region);
+	if (view->options->samples)
+		add_to_sample(view, total, region);
 	if (region->provisional)
 		note_provisional(total, region);
 	if (region->gaps & ~DOUBTFUL_GAPS)
@@ -117,7 +182,9 @@ static struct cell get_part(const struct field *field, const void *row)
 
 static struct cell get_comm(const struct field *field, const void *row)
 {
-	return text_cell(*((const struct total *)row)->task->comm);
+	const struct total *total = row;
+
+	return text_cell(*(total->comm ?: total->task->comm));
 }
 
 static struct cell get_cluster(const struct field *field, const void *row)
@@ -173,16 +240,10 @@ static struct cell get_statistic(const struct field *field, const void *row)
 /* A table has room for the statistics of one column: the one that it is sorted by. */
 static int cost_column(const struct columns *columns, const char *sort)
 {
-	if (!sort)
-		return COLUMN_CYCLES;
-	if (!strcasecmp(sort, "time") || !strcasecmp(sort, "time/ms"))
-		return COLUMN_NS;
-	if (strchr(sort, '.'))
-		sort = strchr(sort, '.') + 1;
-	for (int i = 0; i < columns->nr; i++)
-		if (!strcasecmp(columns->at[i].name, sort))
-			return i;
-	return COLUMN_CYCLES;
+	const char *dot = sort ? strchr(sort, '.') : NULL;
+	int column = sort ? find_column(columns, dot ? dot + 1 : sort) : -1;
+
+	return column < 0 ? COLUMN_CYCLES : column;
 }
 
 static void add_statistics(struct table *table, const struct columns *columns, int cost)
@@ -233,13 +294,13 @@ static void add_key(struct table *table, const char *key, cell_fn get)
 	table_add_field(table, (struct field){ .key = key, .flags = FIELD_KEY, .get = get });
 }
 
-static void add_keys(struct table *table, enum split split)
+static void add_keys(struct table *table, enum split split, bool by_name)
 {
 	add_key(table, "region", get_name);
-	if (split == SPLIT_TASK) {
+	if (split == SPLIT_TASK && !by_name)
 		add_key(table, "pid", get_part);
+	if (split == SPLIT_TASK)
 		add_key(table, "comm", get_comm);
-	}
 	if (split == SPLIT_CPU)
 		add_key(table, "cpu", get_part);
 	if (split == SPLIT_CLUSTER)
@@ -263,7 +324,7 @@ static void tabulate(void *state, struct table *table)
 	const struct view_options *options = view->options;
 	int cost = cost_column(&trace->columns, options->sort);
 
-	add_keys(table, options->split);
+	add_keys(table, options->split, options->by_name);
 	table_add_field(table, (struct field){ .key = "count", .get = get_passes });
 	table_add_field(table, (struct field){
 		.key = "wall_ns", .title = "wall", .flags = FIELD_TIME,
@@ -303,5 +364,5 @@ static void *start(struct trace *trace, const struct view_options *options)
 
 const struct view region_view = {
 	.name = "region", .source = SOURCE_MARKERS, .splits = true,
-	.start = start, .tabulate = tabulate,
+	.start = start, .tabulate = tabulate, .sample = get_sample,
 };

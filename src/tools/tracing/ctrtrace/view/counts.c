@@ -66,7 +66,8 @@ void table_add_costs(struct table *table, const struct columns *columns)
 	});
 	table_add_counts(table, columns, COLUMN_CYCLES);
 	table_add_field(table, (struct field){
-		.key = "ipc", .title = "IPC", .get = get_ipc, .columns = columns,
+		.key = "ipc", .title = "IPC", .flags = FIELD_MERIT,
+		.get = get_ipc, .columns = columns,
 	});
 
 	for (int i = COLUMN_CYCLES; i < columns->nr; i++) {

@@ -30,10 +30,12 @@ struct sums {
 	enum split split;
 	const struct clusters *clusters;
 	bool without_irqs;
+	bool by_name;
 	u32 details;
 	struct map calls;
 	struct map sums;
 	struct map processes;
+	struct map names;
 };
 
 static int part_of(const struct sums *sums, int cpu)
@@ -218,6 +220,19 @@ static void gather_processes(struct sums *sums)
 	}
 }
 
+static void gather_names(struct sums *sums, const struct map *from)
+{
+	for (size_t i = 0; i < from->nr; i++) {
+		const struct sum *one = from->entries[i].value;
+		struct sum *sum = map_get(&sums->names, one->task->pid ? (uintptr_t)one->comm : 0,
+					  one->part, sizeof(*sum));
+
+		sum->comm = one->comm;
+		sum->part = one->part;
+		counts_add(&sum->counts, &one->counts);
+	}
+}
+
 static struct cell get_pid(const struct field *field, const void *row)
 {
 	return number_cell(((const struct sum *)row)->task->pid);
@@ -276,11 +291,11 @@ static void add_key(struct table *table, const char *key, cell_fn get, unsigned 
 
 static void add_keys(const struct sums *sums, struct table *table)
 {
-	if (sums->by == BY_TASK) {
+	if (sums->by == BY_TASK && !sums->by_name) {
 		add_key(table, "pid", get_pid, 0);
 		add_key(table, "tgid", get_tgid, FIELD_DETAIL);
 	}
-	if (sums->by == BY_PROCESS)
+	if (sums->by == BY_PROCESS && !sums->by_name)
 		add_key(table, "tgid", get_process, 0);
 	if (sums->by < BY_CPU)
 		add_key(table, "comm", get_comm, 0);
@@ -318,6 +333,10 @@ static void tabulate(void *state, struct table *table)
 	mark_gaps(sums);
 	if (sums->by == BY_PROCESS)
 		gather_processes(sums);
+	if (sums->by_name) {
+		gather_names(sums, map);
+		map = &sums->names;
+	}
 	add_keys(sums, table);
 	add_values(sums, table);
 	if (sums->by == BY_CPU)
@@ -343,6 +362,7 @@ static void *start(struct trace *trace, const struct view_options *options)
 	sums->listener.slice = by <= BY_CPU ? add_slice : NULL;
 	sums->view = options->by;
 	sums->without_irqs = options->without_irqs;
+	sums->by_name = options->by_name && by < BY_COMM;
 	sums->details = view_details(options);
 	sums->trace = trace;
 	sums->by = by;
@@ -359,6 +379,7 @@ static void free_sums(void *state)
 	map_clear(&sums->calls);
 	map_clear(&sums->sums);
 	map_clear(&sums->processes);
+	map_clear(&sums->names);
 	release(sums);
 }
 

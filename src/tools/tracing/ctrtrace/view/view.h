@@ -14,7 +14,11 @@ enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 /* The second part of --by, which gives each row of a view once for each. */
 enum split { SPLIT_NONE, SPLIT_CPU, SPLIT_CLUSTER, SPLIT_TASK };
 
-/* What the user chose with --by, --cluster, --sort, --format, --fold-numbers and --no-irqs. */
+/*
+ * What the user chose with --by, --cluster, --sort, --format, --fold-numbers and --no-irqs.
+ * With @by_name, the tasks or processes of one name share a row, which has no pid. With
+ * @samples, the passes of a region are kept in terms of @sort, or of cycles.
+ */
 struct view_options {
 	const struct view *by;
 	enum split split;
@@ -23,7 +27,11 @@ struct view_options {
 	enum format format;
 	bool folds;
 	bool without_irqs;
+	bool by_name;
+	bool samples;
 };
+
+struct sample;
 
 /**
  * struct view - one answer to --by
@@ -32,8 +40,10 @@ struct view_options {
  * @source: what a trace must have for it
  * @details: if it needs the log, which of its sources; a mask of enum detail
  * @splits: it can keep CPUs or clusters apart
+ * @has_pids: it cannot go by names alone
  * @start: begins to listen to the trace; returns the state for the others
  * @tabulate: gives its result, once
+ * @sample: if it has passes, gives those of a row; NULL if a pass has no such column
  * @free: frees the state after that. Views that have it suit top: they stop
  *	  listening once tabulated, and need nothing from before they started.
  */
@@ -43,8 +53,10 @@ struct view {
 	enum source source;
 	u32 details;
 	bool splits;
+	bool has_pids;
 	void *(*start)(struct trace *trace, const struct view_options *options);
 	void (*tabulate)(void *state, struct table *table);
+	struct sample *(*sample)(const void *row);
 	void (*free)(void *state);
 };
 

@@ -26,7 +26,8 @@ static void put_csv_rows(FILE *out, const struct table *table, const struct rows
 
 			put_cell(out, cell, put_csv, "");
 			putc(',', out);
-			partial |= cell.partial && table->fields[i].group;
+			partial |= cell.partial &&
+				   (table->fields[i].group || (table->fields[i].flags & FIELD_COUNT));
 		}
 		if (table->interval_ns)
 			fprintf(out, "%llu,%llu,", table->time_ns, table->interval_ns);
@@ -113,6 +114,11 @@ void print_json(FILE *out, const struct table *table, u64 lost, const struct war
 	if (table->interval_ns)
 		fprintf(out, "\"time_ns\": %llu, \"interval_ns\": %llu, ", table->time_ns,
 			table->interval_ns);
+	for (size_t i = 0; i < table->nr_facts; i++) {
+		fprintf(out, "\"%s\": ", table->facts[i].key);
+		put_cell(out, table->facts[i].cell, put_json, "null");
+		fputs(", ", out);
+	}
 	print_json_warnings(out, lost, warnings);
 	fputs("}\n", out);
 }

@@ -48,9 +48,16 @@ static struct text format_cell(const struct sheet *sheet, const struct field *fi
 {
 	if (cell.type == CELL_TEXT)
 		return cell.text;
+	if ((field->flags & FIELD_MEAN) && cell.type == CELL_RATIO && cell.ratio < 0x1p64 &&
+	    (cell.ratio >= 100 || (field->flags & FIELD_TIME)))
+		cell = number_cell(cell.ratio + 0.5);
 
 	if (cell.type == CELL_NULL)
 		strcpy(buffer, "-");
+	else if (field->flags & FIELD_CHANGE)
+		snprintf(buffer, BUFFER_SIZE, "%+.2f%%", 100 * cell.ratio);
+	else if (field->flags & FIELD_MARGIN)
+		snprintf(buffer, BUFFER_SIZE, "+-%.2f%%", 100 * cell.ratio);
 	else if (field->flags & FIELD_SHARE)
 		snprintf(buffer, BUFFER_SIZE, "%.1f", 100 * cell.ratio);
 	else if (cell.type == CELL_RATIO)

@@ -34,6 +34,12 @@ void table_add_field(struct table *table, struct field field)
 	table->fields[table->nr_fields++] = field;
 }
 
+void table_add_fact(struct table *table, const char *key, struct cell cell)
+{
+	table->facts = grow(table->facts, table->nr_facts, sizeof(*table->facts));
+	table->facts[table->nr_facts++] = (struct fact){ key, cell };
+}
+
 void rows_add(struct rows *rows, const void *row)
 {
 	rows->at = grow(rows->at, rows->nr, sizeof(row));
@@ -167,6 +173,7 @@ void table_clear(struct table *table)
 	for (size_t i = 0; i < table->nr_fields; i++)
 		release(table->fields[i].name);
 	release(table->fields);
+	release(table->facts);
 	release(table->rows.at);
 	release(table->idle.at);
 	*table = (struct table){};

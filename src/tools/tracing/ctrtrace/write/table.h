@@ -23,6 +23,11 @@ enum field_flags {
 	FIELD_DETAIL	= BIT(2),	/* only for CSV and JSON */
 	FIELD_SHARE	= BIT(3),	/* a ratio that a table has in percent */
 	FIELD_MINOR	= BIT(4),	/* the first to go from a table that is too wide */
+	FIELD_MEAN	= BIT(5),	/* a ratio that a table has as a count, unless small */
+	FIELD_CHANGE	= BIT(6),	/* a ratio that a table has as +1.23% */
+	FIELD_MARGIN	= BIT(7),	/* and as +-1.23% */
+	FIELD_COUNT	= BIT(8),	/* in CSV, it marks its row as a group's field does */
+	FIELD_MERIT	= BIT(9),	/* more of it is better */
 };
 
 struct columns;
@@ -58,12 +63,20 @@ struct rows {
 	size_t nr;
 };
 
+/* What JSON says of the whole table. */
+struct fact {
+	const char *key;
+	struct cell cell;
+};
+
 /* A view's result. The rows are the view's own objects, which only its fields can read. */
 struct table {
 	struct field *fields;
 	size_t nr_fields;
 	struct rows rows;
 	struct rows idle;
+	struct fact *facts;
+	size_t nr_facts;
 	const char *default_sort;
 	u64 time_ns;		/* if it is one of a series: when its interval ended */
 	u64 interval_ns;	/* and how long that was, or else 0 */
@@ -79,11 +92,18 @@ static inline struct cell text_cell(struct text text)
 	return (struct cell){ .type = CELL_TEXT, .text = text };
 }
 
+/* Null and text are 0. */
+static inline double cell_value(struct cell cell)
+{
+	return cell.type == CELL_RATIO ? cell.ratio : cell.type == CELL_NUMBER ? cell.number : 0;
+}
+
 /* For a u64 at offset @index of the row. */
 struct cell get_member(const struct field *field, const void *row);
 struct cell get_nothing(const struct field *field, const void *row);
 
 void table_add_field(struct table *table, struct field field);
+void table_add_fact(struct table *table, const char *key, struct cell cell);
 void rows_add(struct rows *rows, const void *row);
 /* Whether a table for people has a column for @field. */
 bool table_shows(const struct table *table, const struct field *field);

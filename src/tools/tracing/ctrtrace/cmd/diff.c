@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include <math.h>
+
+#include "base/error.h"
+#include "base/escape.h"
+#include "base/memtext.h"
+#include "cmd/diff.h"
+#include "cmd/report.h"
+#include "read/input.h"
+#include "view/by-region.h"
+#include "view/compare/changes.h"
+#include "write/export.h"
+#include "write/output.h"
+#include "write/pretty.h"
+
+/**
+ * struct compared - one of the two traces
+ * @name: "old" or "new"
+ * @options: a copy of the user's, since each file names its own clusters
+ * @trace: what is known of it
+ * @view: the state of its view
+ * @regions: without --by, that of the region view too
+ * @table: the result of the one that is used
+ * @field: the column that is compared, or NULL if it has no such
+ */
+struct compared {
+	const char *name;
+	struct options options;
+	struct trace *trace;
+	void *view;
+	void *regions;
+	struct table table;
+	const struct field *field;
+};
+
+static void read_side(struct compared *side, const struct options *options, const char *path)
+{
+	struct view_options *view = &side->options.view;
+
+	side->options = *options;
+	side->trace = trace_create(options->columns);
+	side->view = view->by->start(side->trace, view);
+	if (!options->has_view)
+		side->regions = region_view.start(side->trace, view);
+	select_from_file(&side->options, side->trace);
+
+	complain_about(side->name);
+	read_trace(side->trace, path);
+	complain_about(NULL);
+}
+
+static bool has_regions(struct compared *side)
+{
+	if (!side->regions)
+		return false;
+	region_view.tabulate(side->regions, &side->table);
+	return side->table.rows.nr;
+}
+
+static void tabulate_side(struct compared *side, bool by_regions)
+{
+	struct view_options *view = &side->options.view;
+
+	if (by_regions) {
+		view->by = &region_view;
+	} else {
+		table_clear(&side->table);
+		view->by->tabulate(side->view, &side->table);
+	}
+	complain_about(side->name);
+	check_trace_suits(side->trace, view);
+	complain_about(NULL);
+	side->field = table_find(&side->table, view->sort ?: "cycles");
+}
+
+/* Returns a list that lasts. */
+static const char *list_events(const struct compared *side)
+{
+	const struct columns *columns = &side->trace->columns;
+	struct memtext text;
+	FILE *out = memtext_open(&text);
+
+	for (u32 left = columns->proven & ~columns->copies & ~BIT(COLUMN_NS); left;) {
+		fputs(columns->at[take_lowest_bit(&left)].name, out);
+		fputs(left ? ", " : "", out);
+	}
+	return memtext_close(&text).len ? text.s : "nothing";
+}
+
+static bool are_same_event(const struct column *a, const struct column *b)
+{
+	return !strcasecmp(a->name, b->name) && a->number == b->number &&
+	       (!a->item || !b->item || !strcmp(a->item, b->item));
+}
+
+static bool counts_all_of(const struct columns *a, const struct columns *b)
+{
+	for (u32 left = b->proven & ~b->copies; left;) {
+		const struct column *wanted = &b->at[take_lowest_bit(&left)];
+		bool found = false;
+
+		for (u32 own = a->proven; own;)
+			found |= are_same_event(&a->at[take_lowest_bit(&own)], wanted);
+		if (!found)
+			return false;
+	}
+	return true;
+}
+
+static const struct column *column_of(const struct field *field)
+{
+	return field->columns && field->group ? &field->columns->at[field->index] : NULL;
+}
+
+static void check_column(const struct compared *old, const struct compared *new)
+{
+	const char *name = new->options.view.sort;
+
+	if (!old->field && !new->field)
+		die_of_usage("there is no column '%s' to compare; there are: %s", name,
+			     table_list_names(&new->table));
+	if (!old->field || !new->field)
+		die("the traces counted different events, and the %s one has no '%s'\n"
+		    "old: %s\nnew: %s", old->field ? "new" : "old", name, list_events(old),
+		    list_events(new));
+	if (new->field->flags & FIELD_KEY)
+		die_of_usage("'%s' names a row; give --sort a count to compare", name);
+	if (column_of(new->field) && column_of(old->field) &&
+	    !are_same_event(column_of(old->field), column_of(new->field)))
+		die("the traces counted different events under the name '%s'", name);
+}
+
+static void gather_warnings(struct warnings *warnings, const struct compared *sides)
+{
+	const struct columns *old = &sides[SIDE_OLD].trace->columns;
+	const struct columns *new = &sides[SIDE_NEW].trace->columns;
+
+	for (const struct compared *side = sides; side < sides + NR_SIDES; side++)
+		for (size_t i = 0; i < side->trace->warnings.nr; i++)
+			warnings_add(warnings, "%s: %s", side->name, side->trace->warnings.at[i]);
+	if (!counts_all_of(old, new) || !counts_all_of(new, old))
+		warnings_add(warnings, "the traces counted different events; old: %s; new: %s",
+			     list_events(&sides[SIDE_OLD]), list_events(&sides[SIDE_NEW]));
+}
+
+static bool is_per_pass(const struct changes *changes)
+{
+	for (size_t i = 0; i < changes->table.rows.nr; i++) {
+		const struct change *change = changes->table.rows.at[i];
+
+		if (change->sides[SIDE_OLD].sample || change->sides[SIDE_NEW].sample)
+			return true;
+	}
+	return false;
+}
+
+static void print_changes(const struct changes *changes, const struct compared *sides,
+			  const struct warnings *warnings)
+{
+	enum format format = sides->options.view.format;
+	struct output *output = output_open(NULL);
+
+	if (format == FORMAT_JSON) {
+		print_json(output->file, &changes->table,
+			   missing_records(&sides[SIDE_OLD].trace->missing) +
+			   missing_records(&sides[SIDE_NEW].trace->missing), warnings);
+	} else if (format == FORMAT_CSV) {
+		print_csv(output->file, &changes->table);
+	} else {
+		put_plain(output->file, text_of(sides[SIDE_NEW].field->name));
+		fputs(is_per_pass(changes) ? " in a mean pass:\n" : ":\n", output->file);
+		print_table(output->file, &changes->table, -1);
+	}
+	output_close(output);
+	warnings_print(warnings);
+}
+
+static int compare(const struct compared *sides, const struct options *options)
+{
+	const struct compared *old = &sides[SIDE_OLD], *new = &sides[SIDE_NEW];
+	struct changes changes = {
+		new->options.view.by, INFINITY,
+	};
+	const char *column = new->field->name;
+	struct warnings warnings = {};
+
+	changes_find(&changes, (const struct table *[]){ &old->table, &new->table },
+		     (const struct field *[]){ old->field, new->field });
+	gather_warnings(&warnings, sides);
+
+	table_add_fact(&changes.table, "column", text_cell(text_of(column)));
+	print_changes(&changes, sides, &warnings);
+	return 0;
+}
+
+static int run_diff(struct options *options)
+{
+	static struct compared sides[NR_SIDES] = { { "old" }, { "new" } };
+	bool by_regions = false;
+
+	if (options->nr_arguments != NR_SIDES)
+		die_of_usage("name two traces: the old one, and then the new");
+	if (!strcmp(options->arguments[0], "-") && !strcmp(options->arguments[1], "-"))
+		die_of_usage("only one of the traces can be standard input");
+	join_by_name(options, "diff");
+	options->view.samples = true;
+
+	for (int i = 0; i < NR_SIDES; i++) {
+		read_side(&sides[i], options, options->arguments[i]);
+		by_regions |= has_regions(&sides[i]);
+	}
+	for (int i = 0; i < NR_SIDES; i++)
+		tabulate_side(&sides[i], by_regions);
+	check_column(&sides[SIDE_OLD], &sides[SIDE_NEW]);
+	return compare(sides, options);
+}
+
+const struct command diff_command = {
+	.name = "diff",
+	.usage = "[--by VIEW] [--sort COLUMN] OLD NEW",
+	.summary = "Compares a column of two saved traces: by region if they have any, or by name.",
+	.takes = "BOILSFCGJa",
+	.run = run_diff,
+};

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Repeated measurements of one thing: their mean, and how far it can be trusted. */
+#ifndef CTRTRACE_VIEW_COMPARE_SAMPLE_H
+#define CTRTRACE_VIEW_COMPARE_SAMPLE_H
+
+#include "base/util.h"
+
+/* @squares is the sum of the squared distances from @mean. All zeros has no value. */
+struct moments {
+	u64 nr;
+	double mean;
+	double squares;
+};
+
+struct timed_value {
+	u64 time;
+	u64 value;
+};
+
+/* The passes of one region. @kept has them all, unless it is NULL. */
+struct sample {
+	struct moments moments;
+	struct timed_value *kept;
+};
+
+void moments_add(struct moments *moments, double value);
+/* The square of the mean's standard error. Needs two values. */
+double moments_error(const struct moments *moments);
+
+/* @nr_kept counts the values of all the samples of a trace, to bound their memory. */
+void sample_add(struct sample *sample, u64 time, u64 value, size_t *nr_kept);
+/*
+ * Half the 99% confidence interval of the difference between the two means. Returns
+ * false unless each has two values.
+ */
+bool samples_margin(struct sample *old, struct sample *new, double *margin);
+
+#endif
