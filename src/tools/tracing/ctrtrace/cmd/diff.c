@@ -9,10 +9,12 @@
 #include "cmd/report.h"
 #include "read/input.h"
 #include "view/by-region.h"
-#include "view/compare/changes.h"
+#include "view/compare/gate.h"
 #include "write/export.h"
 #include "write/output.h"
 #include "write/pretty.h"
+
+#define EXIT_GATE_FAILED	3
 
 /**
  * struct compared - one of the two traces
@@ -113,7 +115,7 @@ static const struct column *column_of(const struct field *field)
 	return field->columns && field->group ? &field->columns->at[field->index] : NULL;
 }
 
-static void check_column(const struct compared *old, const struct compared *new)
+static void check_column(const struct compared *old, const struct compared *new, bool gated)
 {
 	const char *name = new->options.view.sort;
 
@@ -129,6 +131,8 @@ static void check_column(const struct compared *old, const struct compared *new)
 	if (column_of(new->field) && column_of(old->field) &&
 	    !are_same_event(column_of(old->field), column_of(new->field)))
 		die("the traces counted different events under the name '%s'", name);
+	if (gated && (new->field->flags & FIELD_MERIT))
+		die_of_usage("--fail-above is for a cost, and more of '%s' is better", name);
 }
 
 static void gather_warnings(struct warnings *warnings, const struct compared *sides)
@@ -180,18 +184,27 @@ static int compare(const struct compared *sides, const struct options *options)
 {
 	const struct compared *old = &sides[SIDE_OLD], *new = &sides[SIDE_NEW];
 	struct changes changes = {
-		new->options.view.by, INFINITY,
+		new->options.view.by, options->has_gate ? options->fail_above : INFINITY,
 	};
 	const char *column = new->field->name;
 	struct warnings warnings = {};
+	enum gate gate;
 
 	changes_find(&changes, (const struct table *[]){ &old->table, &new->table },
 		     (const struct field *[]){ old->field, new->field });
+	gate = gate_decide(&changes, (old->trace->missing.causes | new->trace->missing.causes) &
+				     ~GAPS_OF_ONE_TASK);
 	gather_warnings(&warnings, sides);
+	gate_warn(&changes, column, &warnings);
 
 	table_add_fact(&changes.table, "column", text_cell(text_of(column)));
+	if (options->has_gate)
+		table_add_fact(&changes.table, "gate", text_cell(text_of(gate_name(gate))));
 	print_changes(&changes, sides, &warnings);
-	return 0;
+	if (!options->has_gate)
+		return 0;
+	gate_tell(&changes, column, gate);
+	return gate == GATE_FAILED ? EXIT_GATE_FAILED : gate == GATE_UNDECIDED;
 }
 
 static int run_diff(struct options *options)
@@ -212,14 +225,14 @@ static int run_diff(struct options *options)
 	}
 	for (int i = 0; i < NR_SIDES; i++)
 		tabulate_side(&sides[i], by_regions);
-	check_column(&sides[SIDE_OLD], &sides[SIDE_NEW]);
+	check_column(&sides[SIDE_OLD], &sides[SIDE_NEW], options->has_gate);
 	return compare(sides, options);
 }
 
 const struct command diff_command = {
 	.name = "diff",
-	.usage = "[--by VIEW] [--sort COLUMN] OLD NEW",
+	.usage = "[--by VIEW] [--sort COLUMN] [--fail-above PERCENT] OLD NEW",
 	.summary = "Compares a column of two saved traces: by region if they have any, or by name.",
-	.takes = "BOILSFCGJa",
+	.takes = "BOILSFCAGJa",
 	.run = run_diff,
 };

@@ -36,6 +36,7 @@ static const struct known_option {
 	{ 'I', "no-irqs", NULL, "leave out what was counted in interrupts" },
 	{ 'L', "cluster", "NAME=CPUS", "names a cluster, such as big=4-7; may be repeated" },
 	{ 'S', "sort", "COLUMN", "order the rows by this column; in diff, compare it" },
+	{ 'A', "fail-above", "PERCENT", "exit with 3 if a row clearly grew by more than this" },
 	{ 'F', "format", "FORMAT", "table, csv or json" },
 	{ 'C', "columns", "LIST", "names for ctr0 onwards, where the trace has none" },
 	{ 'G', "from", "TIME", "leave out the trace's first TIME, such as 1.5s or 200ms" },
@@ -64,7 +65,7 @@ static void __noreturn show_help(const struct command *command)
 	}
 	if (strchr(command->takes, 'B'))
 		printf("\nVIEW is one of: %s%s.\n", view_list_names(),
-		       !strcmp(command->name, "diff") ? "" : "; task by default");
+		       strchr(command->takes, 'A') ? "" : "; task by default");
 	exit(0);
 }
 
@@ -100,6 +101,17 @@ static int parse_positive(const char *text, const char *what)
 	if (*end || number <= 0 || number > 1 << 30)
 		die_of_usage("'%s' is not a %s", text, what);
 	return number;
+}
+
+static double parse_percent(const char *text)
+{
+	size_t len = strspn(text, "0123456789.");
+	char *end;
+	double percent = strtod(text, &end);
+
+	if (!len || end != text + len || (*end && strcmp(end, "%")) || percent > 1e9)
+		die_of_usage("'%s' is not a percentage, such as 2 or 0.5%%", text);
+	return percent / 100;
 }
 
 static enum format parse_format(const char *text)
@@ -210,6 +222,10 @@ static void set_option(struct options *options, int letter, const char *argument
 	case 'B':
 		parse_by(&options->view, argument);
 		options->has_view = true;
+		break;
+	case 'A':
+		options->fail_above = parse_percent(argument);
+		options->has_gate = true;
 		break;
 	case 'O':
 		options->view.folds = true;
