@@ -79,6 +79,20 @@ static void run_frames(void)
 	}
 }
 
+/* Ten frames, each unlike the others. "draw" does @percent of its usual work. */
+static void run_scene(int percent)
+{
+	for (int i = 1; i <= 10; i++) {
+		mark("B|layout");
+		run(i * 20000);
+		mark("E");
+		mark("B|draw");
+		run((11 - i) * 300 * percent);
+		mark("E");
+		usleep(100);
+	}
+}
+
 static long count_sleeps(void)
 {
 	struct rusage usage;
@@ -230,6 +244,8 @@ int main(int argc, char **argv)
 			run_family();
 		else if (!strcmp(argv[i], "frames"))
 			run_frames();
+		else if (!strncmp(argv[i], "scene=", 6))
+			run_scene(atoi(argv[i] + 6));
 		else if (!strcmp(argv[i], "storm"))
 			run_storm();
 		else if (!strcmp(argv[i], "atrace"))

@@ -152,12 +152,9 @@ static void end_running_child(void)
 		waitpid(running_child, NULL, 0);
 }
 
-void target_prepare(struct target *target)
+static void fork_command(struct target *target)
 {
 	int child;
-
-	if (!target->command)
-		return;
 
 	fflush(NULL);
 	child = fork();
@@ -167,10 +164,26 @@ void target_prepare(struct target *target)
 		become_command(target);
 
 	running_child = child;
-	atexit(end_running_child);
+	child_has_started = false;
 	target->pid = child;
 	reap(target, WUNTRACED);
 	add_process(target, child);
+}
+
+void target_prepare(struct target *target)
+{
+	if (!target->command)
+		return;
+	atexit(end_running_child);
+	fork_command(target);
+}
+
+void target_prepare_again(struct target *target)
+{
+	members_clear(&target->members);
+	target->nr_processes = 0;
+	target->reaped = false;
+	fork_command(target);
 }
 
 void target_start(struct target *target)

@@ -49,7 +49,12 @@ static inline struct members *target_members(struct target *target)
 void target_check(struct target *target, char **command, const struct target_options *options);
 /* For just before the trace is on. The command then waits, short of its exec. */
 void target_prepare(struct target *target);
-/* For when the trace is on, and none of it has been read. */
+/*
+ * The same for another run of a command that has ended, with the trace on. The fork is
+ * then in the trace, and must be read before target_start().
+ */
+void target_prepare_again(struct target *target);
+/* For when the trace is on, and none of the target's part has been read. */
 void target_start(struct target *target);
 bool target_has_ended(struct target *target);
 /* Waits until it is time to drain. Returns false at its end, at @deadline or at a signal. */

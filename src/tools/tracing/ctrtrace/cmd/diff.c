@@ -10,9 +10,7 @@
 #include "read/input.h"
 #include "view/by-region.h"
 #include "view/compare/gate.h"
-#include "write/export.h"
 #include "write/output.h"
-#include "write/pretty.h"
 
 #define EXIT_GATE_FAILED	3
 
@@ -165,17 +163,13 @@ static void print_changes(const struct changes *changes, const struct compared *
 	enum format format = sides->options.view.format;
 	struct output *output = output_open(NULL);
 
-	if (format == FORMAT_JSON) {
-		print_json(output->file, &changes->table,
-			   missing_records(&sides[SIDE_OLD].trace->missing) +
-			   missing_records(&sides[SIDE_NEW].trace->missing), warnings);
-	} else if (format == FORMAT_CSV) {
-		print_csv(output->file, &changes->table);
-	} else {
+	if (format == FORMAT_TABLE) {
 		put_plain(output->file, text_of(sides[SIDE_NEW].field->name));
 		fputs(is_per_pass(changes) ? " in a mean pass:\n" : ":\n", output->file);
-		print_table(output->file, &changes->table, -1);
 	}
+	print_in_format(output->file, &changes->table,
+			missing_records(&sides[SIDE_OLD].trace->missing) +
+			missing_records(&sides[SIDE_NEW].trace->missing), warnings, format);
 	output_close(output);
 	warnings_print(warnings);
 }

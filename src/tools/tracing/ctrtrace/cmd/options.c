@@ -24,6 +24,7 @@ static const struct known_option {
 	{ 'p', "pid", "PID[,PID...]", "these processes; live, also what they start" },
 	{ 'a', "all", NULL, "take in every task of the system" },
 	{ 'd', "duration", "SECONDS", "stop after this long" },
+	{ 'r', "repeat", "N", "run the command N times; show the mean and the spread" },
 	{ 'i', "interval", "SECONDS", "time between updates; 1 by default" },
 	{ 'K', "last", "TIME", "keep only this much, in memory, and write it at the end" },
 	{ 'W', "when", "'NAME>TIME'", "end when a pass of that region takes longer" },
@@ -192,6 +193,9 @@ static void set_option(struct options *options, int letter, const char *argument
 		break;
 	case 'd':
 		options->duration = parse_seconds(argument);
+		break;
+	case 'r':
+		options->repeats = parse_positive(argument, "number of runs");
 		break;
 	case 'i':
 		options->interval = parse_seconds(argument);

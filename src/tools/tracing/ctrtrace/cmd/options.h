@@ -25,6 +25,7 @@ struct options {
 	struct text when_region;
 	u64 when_over;
 	u64 interval;
+	int repeats;
 	double fail_above;	/* a share, if @has_gate */
 	bool has_gate;
 	bool has_view;		/* --by was given */

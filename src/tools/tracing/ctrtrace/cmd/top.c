@@ -217,7 +217,7 @@ static int run_top(struct options *options)
 
 	if (options->nr_arguments)
 		die_of_usage("top takes no argument; use stat for a command");
-	if (!options->view.by->free)
+	if (options->view.by->source != SOURCE_SLICES)
 		die_of_usage("top cannot show --by %s; stat -a can", options->view.by->name);
 	if (options->view.sort)
 		top.sort = text_dup(text_of(options->view.sort));

@@ -341,3 +341,21 @@ void regions_start(struct regions *regions, struct trace *trace)
 	};
 	trace_listen(trace, &regions->listener);
 }
+
+void regions_stop(struct regions *regions)
+{
+	on_end(&regions->listener);
+	trace_unlisten(regions->trace, &regions->listener);
+
+	for (size_t i = 0; i < regions->stacks.nr; i++) {
+		struct stack *stack = regions->stacks.entries[i].value;
+
+		while (stack->room)
+			release(stack->open[--stack->room].parts);
+		release(stack->open);
+	}
+	map_clear(&regions->stacks);
+	map_clear(&regions->counted);
+	async_clear(&regions->async);
+	release(regions->waiting);
+}

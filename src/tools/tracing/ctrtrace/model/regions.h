@@ -88,5 +88,7 @@ struct regions {
 };
 
 void regions_start(struct regions *regions, struct trace *trace);
+/* Ends as the trace's end does, if that has not come, stops listening and frees all. */
+void regions_stop(struct regions *regions);
 
 #endif

@@ -319,11 +319,12 @@ static void mark_total(struct total *total, const struct missing *missing)
 
 static void tabulate(void *state, struct table *table)
 {
-	const struct region_view *view = state;
+	struct region_view *view = state;
 	const struct trace *trace = view->regions.trace;
 	const struct view_options *options = view->options;
 	int cost = cost_column(&trace->columns, options->sort);
 
+	regions_stop(&view->regions);
 	add_keys(table, options->split, options->by_name);
 	table_add_field(table, (struct field){ .key = "count", .get = get_passes });
 	table_add_field(table, (struct field){
@@ -362,7 +363,24 @@ static void *start(struct trace *trace, const struct view_options *options)
 	return view;
 }
 
+static void free_view(void *state)
+{
+	struct region_view *view = state;
+
+	for (size_t i = 0; i < view->totals.nr; i++) {
+		struct total *total = view->totals.entries[i].value;
+
+		while (total->nr_histograms--)
+			release(total->histograms[total->nr_histograms].buckets);
+		release(total->histograms);
+		release(total->walls.buckets);
+		release(total->sample.kept);
+	}
+	map_clear(&view->totals);
+	release(view);
+}
+
 const struct view region_view = {
 	.name = "region", .source = SOURCE_MARKERS, .splits = true,
-	.start = start, .tabulate = tabulate, .sample = get_sample,
+	.start = start, .tabulate = tabulate, .sample = get_sample, .free = free_view,
 };

@@ -44,8 +44,8 @@ struct sample;
  * @start: begins to listen to the trace; returns the state for the others
  * @tabulate: gives its result, once
  * @sample: if it has passes, gives those of a row; NULL if a pass has no such column
- * @free: frees the state after that. Views that have it suit top: they stop
- *	  listening once tabulated, and need nothing from before they started.
+ * @free: frees the state after that. Views that have it can start anew on a running
+ *	  trace: they stop listening once tabulated, and need nothing from before.
  */
 struct view {
 	const char *name;
@@ -65,6 +65,9 @@ static inline u32 view_details(const struct view_options *options)
 	return options->by->details | (options->without_irqs ? DETAIL_IRQ : 0);
 }
 
+void print_in_format(FILE *out, const struct table *table, u64 lost,
+		     const struct warnings *warnings, enum format format);
+/* The same, with what @trace lacks. */
 void view_print(FILE *out, const struct table *table, const struct trace *trace,
 		enum format format);
 

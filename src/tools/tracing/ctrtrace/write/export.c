@@ -22,12 +22,14 @@ static void put_csv_rows(FILE *out, const struct table *table, const struct rows
 		bool partial = false;
 
 		for (size_t i = 0; i < table->nr_fields; i++) {
-			struct cell cell = table->fields[i].get(&table->fields[i], rows->at[row]);
+			const struct field *field = &table->fields[i];
+			struct cell cell = field->get(field, rows->at[row]);
 
+			if (field->flags & FIELD_NO_CSV)
+				continue;
 			put_cell(out, cell, put_csv, "");
 			putc(',', out);
-			partial |= cell.partial &&
-				   (table->fields[i].group || (table->fields[i].flags & FIELD_COUNT));
+			partial |= cell.partial && (field->group || (field->flags & FIELD_COUNT));
 		}
 		if (table->interval_ns)
 			fprintf(out, "%llu,%llu,", table->time_ns, table->interval_ns);
@@ -38,6 +40,8 @@ static void put_csv_rows(FILE *out, const struct table *table, const struct rows
 void print_csv(FILE *out, const struct table *table)
 {
 	for (size_t i = 0; i < table->nr_fields; i++) {
+		if (table->fields[i].flags & FIELD_NO_CSV)
+			continue;
 		put_csv(out, text_of(table->fields[i].name));
 		putc(',', out);
 	}
@@ -48,25 +52,26 @@ void print_csv(FILE *out, const struct table *table)
 	put_csv_rows(out, table, &table->idle);
 }
 
-static bool same_group(const struct field *a, const struct field *b)
-{
-	return a->group && b->group && !strcmp(a->group, b->group);
-}
-
 static void put_json_fields(FILE *out, const struct table *table, const void *row)
 {
-	const struct field *first = table->fields, *last = first + table->nr_fields - 1;
+	const struct field *field, *end = table->fields + table->nr_fields;
+	const char *group = NULL;
 
-	for (const struct field *field = first; field <= last; field++) {
-		if (field->group && (field == first || !same_group(field - 1, field)))
-			fprintf(out, "\"%s\": {", field->group);
+	for (field = table->fields; field < end; field++) {
+		bool in_group = group && field->group && !strcmp(group, field->group);
+
+		if (field->flags & FIELD_NO_JSON)
+			continue;
+		if (field > table->fields)
+			fputs(group && !in_group ? "}, " : ", ", out);
+		group = field->group;
+		if (group && !in_group)
+			fprintf(out, "\"%s\": {", group);
 		put_json(out, text_of(field->key));
 		fputs(": ", out);
 		put_cell(out, field->get(field, row), put_json, "null");
-		if (field->group && (field == last || !same_group(field, field + 1)))
-			putc('}', out);
-		fputs(", ", out);
 	}
+	fputs(group ? "}, " : ", ", out);
 }
 
 static void put_json_partial(FILE *out, const struct table *table, const void *row)

@@ -98,7 +98,8 @@ char *table_list_names(const struct table *table)
 	list = zalloc(size);
 	end = list;
 	for (size_t i = 0; i < table->nr_fields; i++)
-		end += sprintf(end, "%s%s", i ? " " : "", table->fields[i].name);
+		if (!(table->fields[i].flags & FIELD_NO_JSON))
+			end += sprintf(end, "%s%s", i ? " " : "", table->fields[i].name);
 	return list;
 }
 

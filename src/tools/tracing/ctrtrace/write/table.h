@@ -28,6 +28,8 @@ enum field_flags {
 	FIELD_MARGIN	= BIT(7),	/* and as +-1.23% */
 	FIELD_COUNT	= BIT(8),	/* in CSV, it marks its row as a group's field does */
 	FIELD_MERIT	= BIT(9),	/* more of it is better */
+	FIELD_NO_CSV	= BIT(10),
+	FIELD_NO_JSON	= BIT(11),
 };
 
 struct columns;

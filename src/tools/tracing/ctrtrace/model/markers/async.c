@@ -68,3 +68,10 @@ void async_warn(const struct async_sections *sections, struct trace *trace)
 		trace_warn(trace, "left out %llu asynchronous section%s with one end missing",
 			   sections->nr_unmatched, plural(sections->nr_unmatched));
 }
+
+void async_clear(struct async_sections *sections)
+{
+	for (size_t i = 0; i < sections->tracks.nr; i++)
+		release(((struct async_track *)sections->tracks.entries[i].value)->open);
+	map_clear(&sections->tracks);
+}

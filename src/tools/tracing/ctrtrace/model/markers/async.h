@@ -33,5 +33,6 @@ bool async_follow(struct async_sections *sections, struct trace *trace,
 		  const struct marker *marker, const struct markup *markup,
 		  struct async_section *closed);
 void async_warn(const struct async_sections *sections, struct trace *trace);
+void async_clear(struct async_sections *sections);
 
 #endif

@@ -40,6 +40,13 @@ struct members *members_copy(const struct members *members)
 	return copy;
 }
 
+void members_clear(struct members *members)
+{
+	release(members->processes.bits);
+	release(members->threads.bits);
+	*members = (struct members){};
+}
+
 /* Every fork is seen, so a pid that is used again leaves too. */
 void members_fork(struct members *members, int parent, int child)
 {

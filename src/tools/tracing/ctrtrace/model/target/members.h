@@ -37,6 +37,7 @@ void pid_set_put(struct pid_set *set, int pid, bool present);
 /* Returns the lowest pid above @pid, or 0. */
 int pid_set_next(const struct pid_set *set, int pid);
 struct members *members_copy(const struct members *members);
+void members_clear(struct members *members);
 void members_fork(struct members *members, int parent, int child);
 
 #endif
