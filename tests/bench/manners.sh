@@ -33,7 +33,8 @@ echo 0 >options/record-cmd
 echo 'a line of the user' >trace_marker
 state >/out/first.state
 
-$bench -r 1 ours-2 perf-tp-2 marker-7 log-2 log-atrace >/out/whole.log 2>&1
+# What the row before has left to free can outweigh the log in any one round.
+$bench -r 3 ours-2 perf-tp-2 marker-7 log-2 log-atrace >/out/whole.log 2>&1
 ended whole
 
 $bench -r 3 ours-2 >/out/killed.log 2>&1 &

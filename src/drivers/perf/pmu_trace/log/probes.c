@@ -120,15 +120,18 @@ static void follow_cgroup(void *unused)
 	log_finish(log, current);
 }
 
-static DEFINE_PER_CPU(call_single_data_t, cgroup_calls) = { .func = follow_cgroup };
+/* Many kernels do not relocate a module's per-CPU data, so it starts with no pointer. */
+static DEFINE_PER_CPU(call_single_data_t, cgroup_calls);
 
 /* A task that is not on a CPU is described afresh when it next gets one. */
 static void tell_cpu_of(struct task_struct *task)
 {
 	unsigned int cpu = task_cpu(task);
+	call_single_data_t *call = per_cpu_ptr(&cgroup_calls, cpu);
 
+	WRITE_ONCE(call->func, follow_cgroup);
 	if (READ_ONCE(task->on_rq))
-		smp_call_function_single_async(cpu, per_cpu_ptr(&cgroup_calls, cpu));
+		smp_call_function_single_async(cpu, call);
 }
 
 static void probe_cgroup_attach_task(void *unused, struct cgroup *cgroup, const char *path,
@@ -289,7 +292,15 @@ static void finish_late(struct irq_work *work)
 		log_finish(log, current);
 }
 
-static DEFINE_PER_CPU(struct irq_work, late_finish) = IRQ_WORK_INIT_HARD(finish_late);
+static DEFINE_PER_CPU(struct irq_work, late_finish) = IRQ_WORK_INIT_HARD(NULL);
+
+static noinline void queue_late_finish(void)
+{
+	struct irq_work *work = this_cpu_ptr(&late_finish);
+
+	work->func = finish_late;
+	irq_work_queue(work);
+}
 
 /* Runs inside the marker's own reservation in the ring buffer, where no record should nest. */
 static void export_marker(struct trace_export *export, const void *record, unsigned int size)
@@ -307,7 +318,7 @@ static void export_marker(struct trace_export *export, const void *record, unsig
 	if (likely(log)) {
 		pmu_log_marker(log, MARKER_FTRACE, text, len);
 		if (log_is_full(log))
-			irq_work_queue(this_cpu_ptr(&late_finish));
+			queue_late_finish();
 	}
 	local_irq_restore(flags);
 }
