@@ -34,6 +34,7 @@ test-all:
 
 bench:
 	@bench/switch-cost
+	@bench/module-cost
 	@bench/reader-cost
 	@bench/report-speed
 	@bench/region-cost

@@ -23,6 +23,13 @@ int file_trouble(const char *path, int error)
 	return unavailable("%s: %s", path, strerror(error));
 }
 
+/* The module has these in procfs. */
+static char *control_file(const char *name)
+{
+	return exists("/proc/" OURS) ? text("/proc/" OURS "%s", name) :
+				       tracefs_file(text(OURS "%s", name));
+}
+
 static char *in_instance(const char *name)
 {
 	return tracefs_file(text("instances/perf_trace_bench-%d/%s", getpid(), name));
@@ -42,6 +49,11 @@ static int set(const char *path, const char *value)
 static int change_top_level(const char *name, const char *value)
 {
 	return file_trouble(name, try_change(tracefs_file(name), value));
+}
+
+static int change_control(const char *name, const char *value)
+{
+	return file_trouble(control_file(name), try_change(control_file(name), value));
 }
 
 static int open_marker(const char *path)
@@ -80,7 +92,7 @@ static long drain(void)
 
 int flush_log(void)
 {
-	return set(tracefs_file(OURS "flush"), "1");
+	return set(control_file("flush"), "1");
 }
 
 /* The text of each batch says how many entries it has. */
@@ -134,16 +146,16 @@ static int choose_columns(const struct row *row)
 
 	for (int i = 2; i < row->counters; i++)
 		strcat(list, ",instructions");
-	return change_top_level(OURS "counters", list);
+	return change_control("counters", list);
 }
 
 static int check_counting(const struct row *row)
 {
-	char *rest = try_read(tracefs_file(OURS "status")), *line;
+	char *rest = try_read(control_file("status")), *line;
 	int cpu, counting = 0;
 
 	if (!rest)
-		return file_trouble(OURS "status", errno);
+		return file_trouble(control_file("status"), errno);
 	while ((line = strsep(&rest, "\n"))) {
 		if (sscanf(line, "cpu=%d", &cpu) != 1 || cpu != settings.cpu)
 			continue;
@@ -165,7 +177,7 @@ static int start_our_slices(const struct row *row)
 static int start_our_markers(const struct row *row)
 {
 	return start_our_slices(row) ?: enable_event(OURS "perf_trace_user") ?:
-	       open_marker(tracefs_file(OURS "marker"));
+	       open_marker(control_file("marker"));
 }
 
 static int start_sched_switch(const struct row *row)
@@ -177,7 +189,7 @@ static int start_sched_switch(const struct row *row)
 static int start_our_log(const struct row *row)
 {
 	return make_buffer(row) ?: choose_columns(row) ?:
-	       change_top_level(OURS "log_sources", row->sources) ?:
+	       change_control("log_sources", row->sources) ?:
 	       enable_event("pmu_trace/log") ?: check_counting(row) ?:
 	       open_marker(in_instance("trace_marker"));
 }

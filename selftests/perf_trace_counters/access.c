@@ -34,7 +34,12 @@ static int list_files(void)
 	*file++ = (struct guarded_file) { control_file("status"), O_RDONLY };
 	*file++ = (struct guarded_file) { control_file("marker"), O_WRONLY };
 	*file++ = (struct guarded_file) { control_file("flush"), O_WRONLY };
-	*file++ = (struct guarded_file) { tracefs_file(event_file(SLICE, "enable")), O_WRONLY };
+	*file++ = (struct guarded_file) { tracefs_file(event_file(LOG, "enable")), O_WRONLY };
+	if (has_events())
+		*file++ = (struct guarded_file) { tracefs_file(event_file(SLICE, "enable")),
+						  O_WRONLY };
+	if (is_module())
+		*file++ = (struct guarded_file) { control_file("error_log"), O_RDONLY };
 	if (exists(OLD_ENABLE_FILE)) {
 		*file++ = (struct guarded_file) { text(OLD_ENABLE_FILE), O_WRONLY };
 		*file++ = (struct guarded_file) { text(OLD_MARKER_FILE), O_WRONLY };
@@ -126,12 +131,16 @@ TEST(perf_refuses_a_plain_user)
 TEST(perf_takes_cap_perfmon)
 {
 	struct perf_event_attr attr = tracepoint_attr(SLICE);
-	int fd;
+	int fd, flusher = flush_fd();
 
+	/* At Debian's and Android's 3, perf itself wants more. */
+	change(PARANOID, "2");
 	move_to(home_cpu());
 	become_nobody(true);
 	fd = perf_open(&attr, 0, -1);
 	nap(MSEC);
+	if (!has_events())
+		put(flusher, "1");
 	EXPECT_GT(read_counter(fd), 0);
 }
 
@@ -152,7 +161,8 @@ TEST(a_plain_user_inherits_the_event)
 	fd = perf_open(&attr, 0, -1);
 	become_nobody(false);
 	join(spawn(sleep_often, 20));
-	EXPECT_GE(read_counter(fd), 20);
+	/* The log has one record for them all, when the child ends. */
+	EXPECT_GE(read_counter(fd), has_events() ? 20 : 1);
 }
 
 /* Only a reboot ends lockdown, so this is last, and "access" is the last program to run. */

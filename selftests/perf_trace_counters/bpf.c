@@ -86,6 +86,6 @@ TEST(raw_tracepoint_sees_another_users_records)
 
 int main(int argc, char **argv)
 {
-	suite_begin(NEEDS_USUAL);
+	suite_begin(NEEDS_USUAL | NEEDS_EVENTS);
 	return test_harness_run(argc, argv);
 }

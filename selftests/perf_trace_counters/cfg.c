@@ -191,7 +191,7 @@ TEST(can_be_left_off_or_filtered_out)
 
 int main(int argc, char **argv)
 {
-	suite_begin(NEEDS_USUAL);
+	suite_begin(NEEDS_USUAL | NEEDS_EVENTS);
 	if (max_columns() < 2)
 		ksft_exit_skip("needs 2 free event counters\n");
 	return test_harness_run(argc, argv);

@@ -109,6 +109,6 @@ int main(int argc, char **argv)
 	expected_list = getenv("PTC_BOOT_LIST");
 	if (!expected_list)
 		ksft_exit_skip("needs a boot with tracing on, and PTC_BOOT_LIST\n");
-	suite_begin(NEEDS_PMU);
+	suite_begin(NEEDS_PMU | NEEDS_EVENTS);
 	return test_harness_run(argc, argv);
 }

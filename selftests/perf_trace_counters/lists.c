@@ -54,14 +54,19 @@ static char *refused(const char *list, int expected)
 static __s64 number_of(struct instance *instance, const char *list)
 {
 	const struct record *cfg;
+	__s64 number;
 
 	set_list(list);
 	enable(instance, CFGS);
+	number = strtol(status_of(home_cpu(), 0).number, NULL, 16);
 	disable(instance, CFGS);
 	cfg = last_record(take_records(instance), CFG, home_cpu());
 	if (strcmp(cfg->string, list) || !(cfg->counted & 1))
 		die("'%s' became '%s', with counted=%#llx", list, cfg->string, cfg->counted);
-	return cfg->column[0];
+	if (has_events() && cfg->column[0] != number)
+		die("'%s' is %#llx in status, and %#llx in the trace", list, number,
+		    cfg->column[0]);
+	return number;
 }
 
 /* The largest event number that any driver takes, from "config:0-15". */

@@ -28,6 +28,7 @@ TEST_F(event_reads, totals_grow_by_the_slices_between)
 	struct sum sum;
 	int column;
 
+	SKIP_WITHOUT_EVENTS();
 	if (max_columns() < 2)
 		SKIP(return, "needs 2 free event counters");
 	instance = start_tracing("r8:u,r8:k", SLICES | MARKERS);
@@ -50,6 +51,7 @@ TEST_F(event_reads, markers_alone_count)
 	struct instance *instance = start_tracing("instructions:u", MARKERS);
 	struct trace *trace;
 
+	SKIP_WITHOUT_EVENTS();
 	marked_loop(40000);
 	trace = take_records(instance);
 	ASSERT_EQ(2, trace->count);
@@ -100,16 +102,22 @@ TEST(many_writers)
 		EXPECT_EQ(each, seen[i]);
 }
 
+/* The log has others whatever is written. */
+static int records_of_writes(const struct trace *trace)
+{
+	return has_events() ? trace->count : count_records(trace, MARKER, ANY);
+}
+
 /* The text of the one record that writing these bytes gives. */
 static char *recorded_bytes(struct instance *instance, const char *bytes, ssize_t size)
 {
 	ssize_t written = write(marker_fd(), bytes, size);
 	struct trace *trace = take_records(instance);
+	int count = records_of_writes(trace);
 
-	if (written != size || trace->count != 1)
-		die("a write of %zd bytes returned %zd, and gave %d records",
-		    size, written, trace->count);
-	return trace->records[0].string;
+	if (written != size || count != 1)
+		die("a write of %zd bytes returned %zd, and gave %d records", size, written, count);
+	return last_record(trace, MARKER, ANY)->string;
 }
 
 static char *recorded(struct instance *instance, const char *message)
@@ -159,6 +167,7 @@ TEST(text_cannot_forge_a_line)
 	char *line, *rest;
 	int lines = 0;
 
+	SKIP_WITHOUT_EVENTS();
 	mark("x\n  init-1 [000] ..... 1.0: sched_switch_with_ctrs: prev_pid=1\r\v\f\033[2K\ny");
 	rest = read_file(instance_file(instance, "trace"));
 	EXPECT_FALSE(!!strpbrk(rest, "\r\v\f\033"));
@@ -206,7 +215,7 @@ TEST(bad_pointer)
 	ASSERT_EQ(0, mprotect(pages + page, page, PROT_NONE));
 	EXPECT_EQ(EFAULT, try_write_bytes(control_file("marker"), pages + page, 8));
 	EXPECT_EQ(EFAULT, try_write_bytes(control_file("marker"), pages + page - 4, 8));
-	EXPECT_EQ(0, take_records(instance)->count);
+	EXPECT_EQ(0, records_of_writes(take_records(instance)));
 	/* Nothing is read past the end of the text. */
 	EXPECT_STREQ("xxxx", recorded_bytes(instance, pages + page - 4, 4));
 }
@@ -224,6 +233,7 @@ TEST(event_off_records_nothing)
 	struct trace *trace;
 	struct sum sum;
 
+	SKIP_WITHOUT_EVENTS();
 	mark("with every event off");
 	EXPECT_TRUE(tracer_is_off());
 	enable(instance, SLICES);

@@ -40,7 +40,10 @@ TEST(every_event_of_the_kernel)
 	struct instance *instance = new_instance();
 
 	EXPECT_EQ(0, try_write(instance_file(instance, "events/enable"), "1"));
-	EXPECT_STREQ("1", read_line(instance_file(instance, "events/perf_trace_counters/enable")));
+	EXPECT_STREQ("1", read_line(instance_file(instance, "events/pmu_trace/enable")));
+	if (has_events())
+		EXPECT_STREQ("1", read_line(instance_file(instance,
+							  "events/perf_trace_counters/enable")));
 	EXPECT_EQ(EBUSY, try_list("default"));
 	instance_write(instance, "events/enable", "0");
 	EXPECT_EQ(0, try_list("default"));

@@ -66,7 +66,7 @@ TEST(trace_marker_is_marker)
 
 int main(int argc, char **argv)
 {
-	suite_begin(NEEDS_USUAL);
+	suite_begin(NEEDS_USUAL | NEEDS_EVENTS);
 	if (!exists(OLD_ENABLE_FILE))
 		ksft_exit_skip("needs CONFIG_PERF_TRACE_COUNTERS_DEBUGFS, and debugfs mounted\n");
 	return test_harness_run(argc, argv);

@@ -235,7 +235,7 @@ static bool pmu_interrupt_is_nmi(void)
 
 TEST_F_TIMEOUT(reads, own_overflow_as_nmi_during_the_read, 100000)
 {
-	int round, met = 0, wanted = variant->direct && !variant->log ? 100 : 20;
+	int round, met = 0, wanted = variant->direct && carrier(SLICE) != LOG ? 100 : 20;
 	__s64 totals[NR_COLUMNS] = {}, head_start;
 	struct instance *instance;
 
@@ -284,6 +284,7 @@ TEST_F_TIMEOUT(event_reads, slice_too_long_to_spread, 100000)
 	int cpu, tries = 5;
 	struct sum sum;
 
+	SKIP_WITHOUT_EVENTS();
 	if (!emulated() || !others)
 		SKIP(return, "needs a second CPU that can idle for hours, as an emulated one can");
 	quiesce_kernel();

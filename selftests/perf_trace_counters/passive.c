@@ -128,7 +128,7 @@ TEST_F(reads, reports_what_others_count)
 	column = find_column(cfg, USER_INSTRUCTIONS);
 	ASSERT_GE(column, 0);
 	/* The log has only the name. */
-	if (!variant->log)
+	if (carrier(CFG) != LOG)
 		EXPECT_EQ(INST_RETIRED, cfg->column[column]);
 	status = status_of(home_cpu(), column);
 	EXPECT_STREQ(USER_INSTRUCTIONS, status.event);

@@ -268,6 +268,6 @@ TEST(default_counts_what_the_pmu_has)
 
 int main(int argc, char **argv)
 {
-	suite_begin(NEEDS_USUAL);
+	suite_begin(NEEDS_USUAL | NEEDS_EVENTS);
 	return test_harness_run(argc, argv);
 }

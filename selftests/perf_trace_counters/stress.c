@@ -90,7 +90,7 @@ static void come_and_go(void)
 {
 	expect("making an instance", mkdir(passing_instance, 0700) ? errno : 0, 0);
 	write_file(text("%s/events/%s/enable", passing_instance,
-			random() % 2 ? "pmu_trace" : "perf_trace_counters"), "1");
+			random() % 2 || !has_events() ? "pmu_trace" : "perf_trace_counters"), "1");
 	pause_briefly();
 	expect("removing an instance", rmdir(passing_instance) ? errno : 0, 0);
 	stand_back();

@@ -16,6 +16,11 @@ hours_test=slice_too_long_to_spread
 moved_test=task_moved_while_it_runs
 long_test=long_idle_span_is_exact
 log_on_one_cpu=(log_entries "log_batches-$long_test" "log_cgroups-$moved_test" log_sources)
+# These are about Qualcomm's events alone, which the module does not have.
+counts_of_events=set_event_pid-filter-tracing_on_toggles
+markers_of_events=totals_grow_by_the_slices_between-markers_alone_count
+markers_of_events+=-text_cannot_forge_a_line-event_off_records_nothing
+both_test=neither_cuts_the_others_slices
 
 # A program's name may be followed by +TEST, for only those tests, or by -TEST.
 rows() {
@@ -55,7 +60,26 @@ rows() {
 		boot arm64 uni --append "$from_boot=r8,nonsense perf_trace_counters.direct=0" \
 			--export PTC_BOOT_LIST=default from_boot
 		;;
-	stress) boot arm64 smp --shift 2 stress ;;
+	stress)
+		# KASAN makes each timer and interrupt so dear that a slower CPU does little else.
+		if [ "$FLAVOR" = kasan ]; then
+			boot arm64 smp --timeout 5400 stress
+		else
+			boot arm64 smp --shift 2 stress
+		fi
+		;;
+	module)
+		boot arm64 uni cost "counts-$counts_of_events" "markers-$markers_of_events" lists \
+			sharing passive "log_entries-$both_test" "${log_on_one_cpu[@]:1}" access
+		;;
+	module-boards)
+		boot arm64 smp --shift 2 --append maxcpus=3 hotplug migration markers+many_writers \
+			log_batches+$long_test log_cgroups+$moved_test stress
+		boot arm64 biglittle --shift 2 clusters-cluster_with_no_pmu
+		boot arm64 nopmu no_pmu
+		boot arm64 slow overflow+slice_of_over_32_bits+short_slices_across_the_wrap
+		boot arm uni "counts-$counts_of_events" cost "log_entries-$both_test"
+		;;
 	armv7)
 		boot arm uni cost counts markers lists records sharing passive "${log_on_one_cpu[@]}"
 		boot arm slow overflow+slice_of_over_32_bits+short_slices_across_the_wrap

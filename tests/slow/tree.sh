@@ -26,7 +26,8 @@ if [ "$ARCH" = arm64 ]; then
 		ctrtrace/live bench/manners coresight/{compile,ids,makefile})
 else
 	board=(--shift 3) variables=PTC_HOTPLUG=1
-	plain_skips+=("${one_cpu_skips[@]}")
+	# The last one needs PTC_QEMU, and has it in counters/armv7.
+	plain_skips+=("${one_cpu_skips[@]}" idle_cpu_is_not_woken)
 	tests=(counters/{armv7,vendors} ctrtrace/armv7 arm/{accessors,driver})
 fi
 

@@ -30,7 +30,7 @@ void read_through_log(void)
 
 enum kind carrier(enum kind kind)
 {
-	return through_log ? LOG : kind;
+	return through_log || !has_events() ? LOG : kind;
 }
 
 static void read_page_layout(struct instance *instance)

@@ -42,8 +42,10 @@ void suite_begin(enum suite_needs needs)
 {
 	if (geteuid())
 		ksft_exit_skip("needs root\n");
-	if (!exists(control_file("counters")))
-		ksft_exit_skip("needs CONFIG_PERF_TRACE_COUNTERS, and tracefs mounted\n");
+	if (!exists(control_file("counters")) || !exists(tracefs_file("events")))
+		ksft_exit_skip("needs CONFIG_PMU_TRACE or its module, and tracefs mounted\n");
+	if ((needs & NEEDS_EVENTS) && !has_events())
+		ksft_exit_skip("needs CONFIG_PERF_TRACE_COUNTERS\n");
 	if ((needs & NEEDS_PMU) && !counting_cpus())
 		ksft_exit_skip("the machine has no PMU\n");
 	if ((needs & NEEDS_IDLE_TRACER) && !tracer_is_off())

@@ -14,6 +14,7 @@ enum suite_needs {
 	NEEDS_PMU = 1,
 	NEEDS_IDLE_TRACER = 2,
 	NEEDS_FREE_COUNTERS = 4,	/* for cycles and one event */
+	NEEDS_EVENTS = 8,		/* Qualcomm's, which the core alone does not have */
 	NEEDS_USUAL = NEEDS_PMU | NEEDS_IDLE_TRACER | NEEDS_FREE_COUNTERS,
 };
 

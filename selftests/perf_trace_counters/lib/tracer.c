@@ -9,8 +9,21 @@ char *column_name(int column)
 	return column == CCTR ? text("cctr") : text("ctr%d", column);
 }
 
+bool is_module(void)
+{
+	return exists(MODULE_CONTROLS);
+}
+
+bool has_events(void)
+{
+	return exists(tracefs_file("events/perf_trace_counters/sched_switch_ctrs_cfg")) &&
+	       !is_module();
+}
+
 char *control_file(const char *name)
 {
+	if (is_module())
+		return text(MODULE_CONTROLS "/%s", name);
 	return tracefs_file(text("perf_trace_counters/%s", name));
 }
 
@@ -117,7 +130,7 @@ bool tracer_is_off(void)
 
 char *error_log(void)
 {
-	return read_file(tracefs_file("error_log"));
+	return read_file(is_module() ? control_file("error_log") : tracefs_file("error_log"));
 }
 
 char *error_since(const char *before)

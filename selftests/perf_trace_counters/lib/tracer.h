@@ -6,6 +6,7 @@
 #include "suite.h"
 
 #define DIRECT_PARAMETER	"/sys/module/pmu_trace/parameters/direct"
+#define MODULE_CONTROLS		"/proc/perf_trace_counters"
 #define OLD_ENABLE_FILE		DEBUGFS "/perf_debug_tp/enabled"
 #define OLD_MARKER_FILE		DEBUGFS "/msm_perf/trace_marker"
 
@@ -22,6 +23,10 @@ static inline __s64 column_bit(int column)
 }
 
 char *column_name(int column);
+
+bool is_module(void);
+/* Whether Qualcomm's events are there. If not, the log stands in for them. */
+bool has_events(void);
 
 char *control_file(const char *name);
 
