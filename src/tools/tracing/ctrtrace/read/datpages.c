@@ -5,14 +5,28 @@
 
 #define READ_SIZE	(32 * 1024)
 
-/* One CPU's data, and the piece of it that is in memory. */
+/**
+ * struct cpu_source - one CPU's data, and the piece of it that is in memory
+ * @cursor: whose it is
+ * @number: the CPU
+ * @left: what is yet to be read
+ * @nr_chunks: the chunks in that, if it is compressed
+ * @room: for a piece
+ * @block: the piece, in @room or in that of @twin
+ * @block_at: where that is in the file, or 0 if it did not decompress
+ * @used: the bytes of it that have been handed on
+ * @twin: the same CPU of another cursor, or NULL
+ */
 struct cpu_source {
 	struct dat_pages *cursor;
 	int number;
 	struct dat_range left;
-	u32 nr_chunks;			/* those left, if it is compressed */
-	struct dat_block block;
+	u32 nr_chunks;
+	struct dat_block room;
+	struct dat_block *block;
+	u64 block_at;
 	size_t used;
+	struct cpu_source *twin;
 };
 
 static void put_loss(struct dat_pages *cursor, int cpu, struct loss_record loss)
@@ -27,26 +41,45 @@ static void read_pages(struct cpu_source *cpu, size_t page_size)
 	u64 size = page_size < READ_SIZE ? READ_SIZE / page_size * page_size : page_size;
 	u64 left = cpu->left.end - cpu->left.at;
 
-	dat_take_bytes(&cpu->left, left < size ? left : size, &cpu->block);
+	dat_take_bytes(&cpu->left, left < size ? left : size, cpu->block);
+}
+
+/* Returns false if it does not decompress. */
+static bool load_block(struct cpu_source *cpu)
+{
+	const struct dat_buffer *buffer = cpu->cursor->buffer;
+	struct cpu_source *twin = cpu->twin;
+
+	if (twin && twin->block_at == cpu->left.at && twin->block_at) {
+		cpu->block = twin->block;
+		cpu->left = twin->left;
+		cpu->nr_chunks = twin->nr_chunks;
+		return true;
+	}
+
+	cpu->block = twin && twin->block == &cpu->room ? &twin->room : &cpu->room;
+	if (!buffer->compressed) {
+		read_pages(cpu, buffer->page_size);
+		return true;
+	}
+	cpu->nr_chunks--;
+	return dat_take_compressed(&cpu->left, cpu->block);
 }
 
 /* Returns false at the end of the CPU's data, or at damage to it. */
 static bool read_block(struct cpu_source *cpu)
 {
 	const struct dat_buffer *buffer = cpu->cursor->buffer;
-	bool whole = true;
+	u64 at = cpu->left.at;
+	bool whole;
 
-	if (buffer->compressed ? !cpu->nr_chunks : cpu->left.at == cpu->left.end)
+	if (buffer->compressed ? !cpu->nr_chunks : at == cpu->left.end)
 		return false;
 
-	if (buffer->compressed) {
-		cpu->nr_chunks--;
-		whole = dat_take_compressed(&cpu->left, &cpu->block);
-	} else {
-		read_pages(cpu, buffer->page_size);
-	}
+	whole = load_block(cpu);
+	cpu->block_at = whole ? at : 0;
 	cpu->used = 0;
-	if (whole && cpu->block.size % buffer->page_size == 0)
+	if (whole && cpu->block->size % buffer->page_size == 0)
 		return true;
 	cpu->cursor->nr_damaged_cpus++;
 	put_loss(cpu->cursor, cpu->number, (struct loss_record){ .damaged = true });
@@ -58,10 +91,10 @@ static void *next_page(void *source)
 	struct cpu_source *cpu = source;
 	char *page;
 
-	while (cpu->used == cpu->block.size)
+	while (cpu->used == cpu->block->size)
 		if (!read_block(cpu))
 			return NULL;
-	page = cpu->block.data + cpu->used;
+	page = cpu->block->data + cpu->used;
 	cpu->used += cpu->cursor->buffer->page_size;
 	return page;
 }
@@ -73,6 +106,7 @@ static struct cpu_source *open_cpu(struct dat_pages *cursor, const struct dat_cp
 	cpu->cursor = cursor;
 	cpu->number = from->cpu;
 	cpu->left = from->data;
+	cpu->block = &cpu->room;
 	if (cursor->buffer->compressed)
 		cpu->nr_chunks = dat_take_number(&cpu->left, 4);
 	return cpu;
@@ -82,7 +116,7 @@ static void close_cpu(void *source)
 {
 	struct cpu_source *cpu = source;
 
-	release(cpu->block.data);
+	release(cpu->room.data);
 	release(cpu);
 }
 
@@ -118,6 +152,15 @@ void dat_pages_open(struct dat_pages *cursor, int first, int nr)
 	decoder_init(&pages->decoder, cursor->head->tep, put_record, cursor);
 	for (int i = first; i < first + nr; i++)
 		pages_add_cpu(pages, buffer->cpus[i].cpu, open_cpu(cursor, &buffer->cpus[i]));
+}
+
+void dat_pages_pair(struct dat_pages *all, int place, struct dat_pages *one)
+{
+	struct cpu_source *first = pages_source(&all->pages, place);
+	struct cpu_source *second = pages_source(&one->pages, 0);
+
+	first->twin = second;
+	second->twin = first;
 }
 
 void dat_pages_put_dropped(struct dat_pages *cursor, int nr_cpus)

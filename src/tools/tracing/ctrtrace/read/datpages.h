@@ -27,6 +27,11 @@ struct dat_pages {
 
 /* Opens @nr of the buffer's CPUs, from its place @first. */
 void dat_pages_open(struct dat_pages *cursor, int first, int nr);
+/*
+ * @one has only the CPU that @all has at @place. While the two keep in step, what either
+ * reads from the file serves both. Neither may go on once the other is closed.
+ */
+void dat_pages_pair(struct dat_pages *all, int place, struct dat_pages *one);
 /* Puts the losses that no page tells of: what found a buffer full, with overwrite off. */
 void dat_pages_put_dropped(struct dat_pages *cursor, int nr_cpus);
 void dat_pages_warn(const struct dat_pages *cursor, struct trace *trace);

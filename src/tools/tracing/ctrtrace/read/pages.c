@@ -38,6 +38,11 @@ void pages_add_cpu(struct pages *pages, int cpu, void *source)
 	pages->streams[pages->nr_streams++] = stream;
 }
 
+void *pages_source(const struct pages *pages, int place)
+{
+	return pages->streams[place].source;
+}
+
 /* The rest of the CPU's records, or of the page's, are lost, though the kernel lost none. */
 static void give_up(struct pages *pages, struct stream *stream)
 {

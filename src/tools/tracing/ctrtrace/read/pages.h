@@ -36,6 +36,8 @@ struct pages {
 
 /* @cpu is below MAX_CPUS, and @source is the argument of next_page(). */
 void pages_add_cpu(struct pages *pages, int cpu, void *source);
+/* That of the CPU that was added at this @place, from 0. */
+void *pages_source(const struct pages *pages, int place);
 /* Decodes every event whose time is not after @limit. */
 void pages_drain(struct pages *pages, u64 limit);
 /* Decodes the next event of the only CPU, or returns false if there is none. */

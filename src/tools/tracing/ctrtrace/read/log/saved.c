@@ -73,6 +73,7 @@ static bool read_ahead(void *cursor)
 	return pages_step(&((struct dat_pages *)cursor)->pages);
 }
 
+/* Delivering at each batch too keeps the cursors in step where other events are rare. */
 static void put_record(const struct record *record, void *data)
 {
 	struct reader *reader = data;
@@ -81,16 +82,19 @@ static void put_record(const struct record *record, void *data)
 		log_put(reader->log, record);
 	else if (!belongs_to_log(record))
 		log_merge(reader->log, record);
+	else if (record->type == RECORD_BATCH)
+		log_deliver(reader->log, record->time);
 }
 
-static struct dat_pages *open_cursors(struct log *log, struct dat_head *head,
-				      const struct dat_buffer *buffer)
+static struct dat_pages *open_cursors(struct log *log, struct dat_pages *all)
 {
+	const struct dat_buffer *buffer = all->buffer;
 	struct dat_pages *cursors = zalloc((buffer->nr_cpus + 1) * sizeof(*cursors));
 
 	for (int place = 0; place < buffer->nr_cpus; place++) {
-		cursors[place] = (struct dat_pages){ head, buffer, put_ahead, log };
+		cursors[place] = (struct dat_pages){ all->head, buffer, put_ahead, log };
 		open_cursor(&cursors[place], place, 1);
+		dat_pages_pair(all, place, &cursors[place]);
 		log_add_cursor(log, buffer->cpus[place].cpu, read_ahead, &cursors[place]);
 	}
 	return cursors;
@@ -105,10 +109,10 @@ void saved_log_read(struct trace *trace, struct dat_head *head, const struct dat
 
 	log_set_file(reader.log, head, buffer);
 	dat_pages_put_dropped(&dropped, trace->nr_possible_cpus);
-	if (reader.has_cursors)
-		cursors = open_cursors(reader.log, head, buffer);
-
 	open_cursor(&all, 0, buffer->nr_cpus);
+	if (reader.has_cursors)
+		cursors = open_cursors(reader.log, &all);
+
 	pages_drain(&all.pages, END_OF_TIME);
 	log_close(reader.log);
 	dat_pages_warn(&all, trace);
