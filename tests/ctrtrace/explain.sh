@@ -122,6 +122,18 @@ chain() {
 		'blocked in futex, woken by render (blocked in read, woken by loader (blocked on I/O in fsync, woken by the interrupt mmc0))'
 }
 
+# The culprit came first, and is still known after thousands of other stretches.
+long_wait() {
+	local busy='repeat 2000; switch 12 +; run 10; switch 13 +; run 10; end'
+
+	frames "$ms" "$ms; switch 11 S 98; switch 20 +; run 4000000; switch 11 S; run 10; $busy
+		switch 11 +; wakeup 10; switch 10 +"
+	explains "$log" '[slow.causes[0].chain[] | .by, .ns] == ["render", 4040010, "audio", 4000000]'
+	make_log <<<"task 10 ui; task 20 audio; cpu 0 10; switch 20 S
+		wakeup 10; run 4000000; switch 13 S; $busy; switch 10 +"
+	explains "$log" 'task("ui").preempted_by[0] == {by: "audio", pid: 20, ns: 4000000}'
+}
+
 # job TYPE SLOT PID COMM
 job() {
 	echo "event mali_timeline_event event_id=$(($1 << 24 | (32 + $2) << 16)) dev=gpu context=$3 pid=$3 tgid=$3 comm=$4"
@@ -288,6 +300,7 @@ check 'a slower cluster' slower_cluster
 check 'interrupts' interrupts
 check 'the preempter that grew' preemption
 check 'a wait, to its root' chain
+check 'a wait that is long in stretches' long_wait
 check 'the GPU' gpu
 check 'two causes' two_causes
 check 'a loss' loss

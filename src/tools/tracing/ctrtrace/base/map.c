@@ -3,8 +3,6 @@
 #include "base/alloc.h"
 #include "base/map.h"
 
-#define GOLDEN_RATIO	0x9e3779b97f4a7c15ULL
-
 static u32 *index_slot(const struct map *map, u64 a, u64 b)
 {
 	size_t i = (a + b * GOLDEN_RATIO) * GOLDEN_RATIO >> 32;

@@ -5,6 +5,9 @@
 
 #include "base/util.h"
 
+/* A product with this has all bits of the other factor mixed into its high ones. */
+#define GOLDEN_RATIO	0x9e3779b97f4a7c15ULL
+
 struct map_entry {
 	u64 a, b;
 	void *value;

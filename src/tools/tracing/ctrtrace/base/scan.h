@@ -14,8 +14,6 @@
 /* A scanner may compare this many bytes past a line's NUL. */
 #define LINE_SLACK	64
 
-#define __inlined	ATTRIBUTE(always_inline)
-
 static inline __inlined bool take(const char **p, const char *literal)
 {
 	if (memcmp(*p, literal, strlen(literal)))

@@ -22,6 +22,8 @@ typedef unsigned long long u64;
 
 /* The kernel's names, here so that this directory builds without its tree. */
 #define ATTRIBUTE(...)		__attribute__((__VA_ARGS__))
+#define __cold			ATTRIBUTE(cold, noinline)
+#define __inlined		ATTRIBUTE(always_inline)
 #define __noreturn		ATTRIBUTE(noreturn)
 #define __printf(a, b)		ATTRIBUTE(format(printf, a, b))
 

@@ -30,9 +30,12 @@ static void survey_listeners(struct trace *trace)
 	struct listener **link = &trace->followers;
 
 	trace->needs_slices = false;
+	trace->needs_spans = false;
 	for (struct listener *at = trace->listeners; at; at = at->next) {
 		trace->needs_slices |= takes_log_slices(at);
-		if (at->span || at->task_switch || at->wakeup || at->irq || at->call) {
+		trace->needs_spans |= takes_log_slices(at) || at->span;
+		if (at->span || at->sum_for || at->task_switch || at->wakeup || at->irq ||
+		    at->call) {
 			*link = at;
 			link = &at->next_follower;
 		}

@@ -63,12 +63,15 @@ struct marker {
  * The log gives each count twice: in a span, and in the slice that this is part of.
  * A listener that @prefers_spans gets no slice from it. Nor does one that only @adds_up,
  * and that gets its spans in any order.
+ * One that only keeps sums of some spans has @sum_for in place of @span. That returns the
+ * sum that a span's counts are to be added to, or NULL, and then they are never decoded.
  * After @gap, nothing is known of that CPU until @resume.
  */
 struct listener {
 	bool adds_up;
 	bool prefers_spans;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
+	struct counts *(*sum_for)(struct listener *listener, const struct bare_span *span);
 	void (*task_switch)(struct listener *listener, const struct task_switch *change);
 	void (*wakeup)(struct listener *listener, const struct task_wakeup *wakeup);
 	void (*irq)(struct listener *listener, const struct irq_edge *edge);
@@ -97,6 +100,7 @@ struct cpu {
  * @listeners: their consumers
  * @followers: the few of those that take spans, switches, wake-ups, interrupts or calls
  * @needs_slices: some listener takes the log's slices
+ * @needs_spans: or those, or its spans with their counts
  * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
  * @pids: or whose, in place of @target
  * @window: and from which time
@@ -138,6 +142,7 @@ struct trace {
 	struct listener *listeners;
 	struct listener *followers;
 	bool needs_slices;
+	bool needs_spans;
 	struct members *target;
 	struct pid_list pids;
 	struct time_window window;
@@ -234,7 +239,6 @@ void trace_deliver_marker(struct trace *trace, const struct marker *marker);
 
 static inline void trace_deliver_span(struct trace *trace, const struct cpu_span *span)
 {
-	trace->nr_slices += span->counts.slices;
 	if (trace_wants_counts(trace, span->task, span->end))
 		trace_notify_followers(trace, span, span);
 }

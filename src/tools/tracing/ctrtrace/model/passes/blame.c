@@ -2,7 +2,6 @@
 
 #include "model/passes/blame.h"
 
-#define MAX_AMOUNTS		96
 #define STEPS_PER_STRETCH	16
 
 /* In less than this, a waker has done little but wake. */
@@ -26,16 +25,8 @@ void blame_start(struct blame *blame, const struct history *history)
 	gpu_runs_start(&blame->runs, history->threads);
 }
 
-void blame_add(struct blame *blame, struct tally *tally, const struct reason *reason, u64 ns)
-{
-	if (!ns)
-		return;
-	tally_add(tally, reason, ns);
-	if (tally->nr > MAX_AMOUNTS)
-		reasons_fold(&blame->reasons, tally, MAX_AMOUNTS * 2 / 3);
-}
-
-static void charge(struct blame *blame, struct tally *tally, const struct reason *wanted, u64 ns)
+static inline __inlined void charge(struct blame *blame, struct tally *tally,
+				    const struct reason *wanted, u64 ns)
 {
 	if (ns)
 		blame_add(blame, tally, reasons_get(&blame->reasons, wanted), ns);

@@ -11,6 +11,8 @@
 #include "model/threads/history.h"
 #include "model/passes/reasons.h"
 
+#define MAX_AMOUNTS	96
+
 struct blame {
 	const struct history *history;
 	struct gpu_runs runs;
@@ -19,9 +21,18 @@ struct blame {
 };
 
 void blame_start(struct blame *blame, const struct history *history);
-/* Adds to a tally of reasons, and keeps that short. */
-void blame_add(struct blame *blame, struct tally *tally, const struct reason *reason, u64 ns);
 /* Adds all of a stretch that has just ended, but for its interrupts. */
 void blame_stretch(struct blame *blame, struct tally *tally, const struct stretch *stretch);
+
+/* Adds to a tally of reasons, and keeps that short. */
+static inline void blame_add(struct blame *blame, struct tally *tally, const struct reason *reason,
+			     u64 ns)
+{
+	if (!ns)
+		return;
+	tally_add(tally, reason, ns);
+	if (tally->nr > MAX_AMOUNTS)
+		reasons_fold(&blame->reasons, tally, MAX_AMOUNTS * 2 / 3);
+}
 
 #endif

@@ -56,9 +56,7 @@ static struct open_pass *pass_at(const struct pass_stack *stack, size_t level)
 
 static struct open_pass *charged_pass(const struct thread *thread)
 {
-	struct open_pass *top = thread->passes ? thread->passes->top : NULL;
-
-	return top && top->charged ? top : NULL;
+	return thread->watched ? thread->passes->top : NULL;
 }
 
 static void on_stretch(struct observer *observer, struct thread *thread,
@@ -70,7 +68,8 @@ static void on_stretch(struct observer *observer, struct thread *thread,
 		blame_stretch(&to_passes(observer)->blame, &pass->tally, stretch);
 }
 
-static void charge(struct passes *passes, struct open_pass *pass, struct reason reason, u64 ns)
+static inline void charge(struct passes *passes, struct open_pass *pass, struct reason reason,
+			  u64 ns)
 {
 	blame_add(&passes->blame, &pass->tally, reasons_get(&passes->blame.reasons, &reason), ns);
 }
@@ -117,7 +116,17 @@ static struct series *series_of(struct passes *passes, struct text name, bool se
 	return series;
 }
 
-static void keep(struct passes *passes, struct series *series, struct kept_pass pass)
+/* A loop opens the same region again, which saves looking its name up. */
+static struct series *series_at(struct passes *passes, const struct open_pass *place,
+				struct text name, bool selected)
+{
+	if (place->series && passes->series.nr < MAX_NAMES &&
+	    text_equal(*place->series->name, markup_fold(name)))
+		return place->series;
+	return series_of(passes, name, selected);
+}
+
+static inline void keep(struct passes *passes, struct series *series, struct kept_pass pass)
 {
 	if (passes->nr++ == MAX_PASSES)
 		die("the trace has over 4,000,000 passes; " HOW_TO_NARROW);
@@ -145,6 +154,7 @@ static void set_top(struct thread *thread)
 	struct pass_stack *stack = thread->passes;
 
 	stack->top = stack->depth ? pass_at(stack, stack->depth - 1) : NULL;
+	thread->watched = stack->top && stack->top->charged;
 	thread->open.place = stack->top && stack->top->series ? stack->top->series->name : NULL;
 }
 
@@ -157,7 +167,7 @@ static struct open_pass *push(struct passes *passes, struct pass_stack *stack)
 	}
 	if (stack->depth == stack->room) {
 		stack->open = grow(stack->open, stack->room, sizeof(*stack->open));
-		stack->open[stack->room++].tally = (struct tally){};
+		stack->open[stack->room++] = (struct open_pass){};
 	}
 	return pass_at(stack, stack->depth++);
 }
@@ -173,17 +183,19 @@ static void open_pass(struct passes *passes, struct thread *thread, const struct
 		      struct text name)
 {
 	bool selected = is_selected(passes, thread->task, passes->threads->now);
-	struct series *series = series_of(passes, name, selected);
-	bool kept = selected && series && series->wanted, inside = charged_pass(thread);
 	struct pass_stack *stack = thread->passes ?: zalloc(sizeof(*stack));
+	bool inside = charged_pass(thread);
 	struct open_pass *pass = push(passes, stack);
 
-	*pass = (struct open_pass){
-		.series = series, .begin = passes->threads->now, .kept = kept,
-		.charged = kept || inside, .plain = marker->plain,
-		.checkpointed = marker->checkpointed, .faults = faults_of(marker),
-		.tally = { pass->tally.at, 0, pass->tally.room },
-	};
+	pass->series = series_at(passes, pass, name, selected);
+	pass->begin = passes->threads->now;
+	pass->kept = selected && pass->series && pass->series->wanted;
+	pass->charged = pass->kept || inside;
+	pass->plain = marker->plain;
+	pass->checkpointed = marker->checkpointed;
+	pass->faults = faults_of(marker);
+	usage_clear(&pass->usage);
+	pass->tally.nr = 0;
 	if (stack->depth > 1)
 		drop_twin(pass_at(stack, stack->depth - 2), pass);
 	thread->passes = stack;
@@ -201,13 +213,14 @@ static void add_inner(struct passes *passes, struct open_pass *outer, const stru
 static void keep_pass(struct passes *passes, const struct thread *thread, struct open_pass *pass,
 		      const struct marker *marker)
 {
-	struct faults faults = faults_of(marker);
+	struct faults faults = {
+		.known = pass->faults.known && marker->has_faults,
+		.minor = marker->minor_faults - pass->faults.minor,
+		.major = marker->major_faults - pass->faults.major,
+	};
 
-	faults.known &= pass->faults.known;
-	faults.minor -= pass->faults.minor;
-	faults.major -= pass->faults.major;
 	if (!pass->checkpointed || !marker->checkpointed)
-		pass->usage.counts.counted = 0;
+		counts_clear(&pass->usage.counts);
 	reasons_fold(&passes->blame.reasons, &pass->tally, MAX_KEPT_AMOUNTS);
 	keep(passes, pass->series, (struct kept_pass){
 		pass->begin, passes->threads->now - pass->begin, &thread->actor,

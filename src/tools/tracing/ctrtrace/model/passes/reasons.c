@@ -1,22 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include <stdint.h>
-
 #include "model/passes/reasons.h"
 
 #define MAX_REASONS	250000
-
-static u64 mix(u64 hash, const void *pointer)
-{
-	return (hash ^ hash >> 31) * 0x9e3779b97f4a7c15ULL + (uintptr_t)pointer;
-}
-
-static bool is_same(const struct reason *a, const struct reason *b)
-{
-	return a->parent == b->parent && a->actor == b->actor && a->place == b->place &&
-	       a->function == b->function && a->kind == b->kind && a->flags == b->flags &&
-	       a->number == b->number;
-}
 
 static const struct reason *add_reason(struct reasons *reasons, struct reason *reason,
 				       const struct reason *wanted)
@@ -44,7 +30,7 @@ static const struct reason *find_or_add(struct reasons *reasons, const struct re
 	for (u64 collisions = 0;; collisions++) {
 		struct reason *reason = map_find(&reasons->map, hash, collisions);
 
-		if (reason && is_same(reason, wanted))
+		if (reason && reason_equal(reason, wanted))
 			return reason;
 		if (reason)
 			continue;
@@ -56,17 +42,12 @@ static const struct reason *find_or_add(struct reasons *reasons, const struct re
 	}
 }
 
-const struct reason *reasons_get(struct reasons *reasons, const struct reason *wanted)
+const struct reason *reasons_search(struct reasons *reasons, struct reason wanted)
 {
-	u64 hash = (u64)wanted->number << 16 | wanted->flags << 8 | wanted->kind;
-	const struct reason **recent;
+	const struct reason *found = find_or_add(reasons, &wanted, reason_hash(&wanted));
 
-	hash = mix(mix(mix(mix(hash, wanted->parent), wanted->actor), wanted->place),
-		   wanted->function);
-	recent = &reasons->recent[hash >> (64 - RECENT_BITS)];
-	if (!*recent || !is_same(*recent, wanted))
-		*recent = find_or_add(reasons, wanted, hash);
-	return *recent ?: wanted->parent ?: reasons->all[wanted->kind];
+	*reasons_recent(reasons, &wanted) = found;
+	return found ?: wanted.parent ?: reasons->all[wanted.kind];
 }
 
 static u32 find_least(const struct tally *tally)

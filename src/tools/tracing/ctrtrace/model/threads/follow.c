@@ -93,17 +93,16 @@ static bool is_in_window(const struct threads *threads)
 	return window_takes_counts(&threads->trace->window, threads->now);
 }
 
-static void on_span(struct listener *listener, const struct cpu_span *span)
+static struct counts *on_span(struct listener *listener, const struct bare_span *span)
 {
 	struct threads *threads = to_threads(listener);
 	struct thread *thread = see(threads, span->cpu, span->end, span->task)->current;
 
-	if (span->irq || (threads->skips_totals && !thread->passes) || !is_in_window(threads))
-		return;
-	counts_add(&thread->recent.counts, &span->counts);
+	if (span->irq || (threads->skips_totals && !thread->watched) || !is_in_window(threads))
+		return NULL;
 	if (span->call != CALL_UNKNOWN && span->call != CALL_NONE)
-		observers_notify(threads, called, thread, span->call,
-				 span->counts.value[COLUMN_NS]);
+		observers_notify(threads, called, thread, span->call, span->ns);
+	return &thread->recent.counts;
 }
 
 /* With nothing but slices, it is known when a thread ran, but not why it did not. */
@@ -141,9 +140,10 @@ static void on_slice(struct listener *listener, const struct slice *slice)
 		counts_add(&thread->recent.counts, &slice->counts);
 }
 
-static void settle_usage(struct thread *thread)
+static void settle_usage(const struct threads *threads, struct thread *thread)
 {
-	usage_add(&thread->usage, &thread->recent);
+	if (!threads->skips_totals)
+		usage_add(&thread->usage, &thread->recent);
 	usage_clear(&thread->recent);
 }
 
@@ -157,7 +157,7 @@ static void on_marker(struct listener *listener, const struct marker *marker)
 	cpu_spend(threads, cpu, threads->now);
 	if (cpu->current != &cpu->idle)
 		observers_notify(threads, marked, cpu->current, marker);
-	settle_usage(cpu->current);
+	settle_usage(threads, cpu->current);
 }
 
 static void set_frequency(struct threads *threads, const struct frequency_record *frequency)
@@ -243,7 +243,7 @@ static void end_thread(struct threads *threads, struct thread *thread)
 		thread_update(threads, thread);
 	if (!thread->dead)
 		wait_cut(threads, thread);
-	settle_usage(thread);
+	settle_usage(threads, thread);
 }
 
 static void on_end(struct listener *listener)
@@ -272,7 +272,7 @@ void follow_threads(struct threads *threads, struct trace *trace)
 {
 	threads->trace = trace;
 	threads->listener = (struct listener){
-		.span = on_span, .task_switch = on_switch, .wakeup = on_wakeup, .irq = on_irq,
+		.sum_for = on_span, .task_switch = on_switch, .wakeup = on_wakeup, .irq = on_irq,
 		.gap = on_gap, .resume = on_resume, .slice = on_slice, .marker = on_marker,
 		.ordinary = on_ordinary, .loss = on_loss, .end = on_end, .prefers_spans = true,
 	};

@@ -2,13 +2,15 @@
 /*
  * The latest stretches of all threads, in bounded memory, to be looked through from
  * the newest back: what one thread did, or which threads had one CPU.
+ *
+ * A walk is for a wait that has just ended: any wait for a CPU, or a sleep of a thread
+ * that is watched. What ended before all such waits began may be forgotten.
  */
 #ifndef CTRTRACE_MODEL_THREADS_HISTORY_H
 #define CTRTRACE_MODEL_THREADS_HISTORY_H
 
 #include "model/threads/threads.h"
 
-#define RING_SIZE	131072
 #define FIRST_CREDIT	1000000
 
 /* A stretch, and the numbers of the one before it on its thread and on its CPU. */
@@ -24,14 +26,24 @@ struct memory {
  * @observer: how it gets them
  * @threads: whose they are
  * @ring: the ring
+ * @size: its places, a power of two
  * @nr: how many have entered it; the first has the number 1
+ * @forgotten: the last that had left it when it grew, or 0
+ * @place: where the next goes
+ * @lap_end: the end of that half of the ring
+ * @lap_time: when that half was entered
  * @newest_on_cpu: the number of each CPU's last
  */
 struct history {
 	struct observer observer;
 	struct threads *threads;
 	struct memory *ring;
+	size_t size;
 	u64 nr;
+	u64 forgotten;
+	struct memory *place;
+	struct memory *lap_end;
+	u64 lap_time;
 	u64 newest_on_cpu[MAX_CPUS];
 };
 
@@ -62,6 +74,16 @@ struct walk {
 };
 
 void history_start(struct history *history, struct threads *threads);
+
+static inline bool history_has(const struct history *history, u64 number)
+{
+	return number > history->forgotten && history->nr - number < history->size;
+}
+
+static inline struct memory *history_at(const struct history *history, u64 number)
+{
+	return &history->ring[number & (history->size - 1)];
+}
 
 static inline void walk_cpu(struct walk *walk, int cpu)
 {
@@ -97,8 +119,8 @@ static inline bool walk_back(struct walk *walk)
 	if (running && walk_visit(walk, running, &running->open, END_OF_TIME))
 		return true;
 
-	while (walk->next && history->nr - walk->next < RING_SIZE && *walk->credit) {
-		const struct memory *memory = &history->ring[walk->next % RING_SIZE];
+	while (history_has(history, walk->next) && *walk->credit) {
+		const struct memory *memory = history_at(history, walk->next);
 
 		if (memory->stretch.end <= walk->from)
 			break;

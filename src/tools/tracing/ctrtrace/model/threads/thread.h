@@ -96,6 +96,7 @@ struct wake {
  * @task: all that ran under its pid
  * @life: the task's life that it is
  * @selected: the user asked for it
+ * @watched: it is in a pass that is to be explained; passes.c sets this
  * @dead: it has left a CPU for the last time
  * @woken: it has been woken since it last ran; @wake says how
  * @woken_early: it has been woken while on its CPU
@@ -115,6 +116,7 @@ struct thread {
 	const struct task *task;
 	u32 life;
 	bool selected;
+	bool watched;
 	bool dead;
 	bool woken;
 	bool woken_early;

@@ -84,7 +84,7 @@ struct thread_cpu {
  * @nr_contexts: contexts so far
  * @exits: the trace has the exits of handlers, and of softirqs
  * @wrapped: each CPU lacks all before its first event
- * @skips_totals: nobody will ask for threads' culprits, or for their counts outside passes
+ * @skips_totals: nobody will ask for threads' times, counts or culprits outside passes
  * @nr_breaks: how often a CPU had another thread than it should
  * @nr_late: events that were far out of order
  */
@@ -176,7 +176,8 @@ static inline void thread_spend(struct threads *threads, struct thread *thread, 
 		return;
 	stretch->kind = kind;
 	stretch->end = end;
-	thread->time[kind] += threads_within_window(threads, stretch->begin, end);
+	if (!threads->skips_totals)
+		thread->time[kind] += threads_within_window(threads, stretch->begin, end);
 	if (stretch->begin < threads->gaps.end)
 		thread->recent.gap_ns += any_gaps_within(&threads->gaps, stretch->begin, end);
 	observers_notify(threads, spent, thread, stretch);

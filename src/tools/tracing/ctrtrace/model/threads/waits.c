@@ -72,7 +72,7 @@ static inline void spend_wait(struct threads *threads, struct thread *thread, en
 }
 
 /* lima's handler does the waking itself, and panfrost's has a thread. */
-static inline void match_gpu_stop(struct threads *threads, struct thread *thread)
+static void match_gpu_stop(struct threads *threads, struct thread *thread)
 {
 	const struct gpu_stop *stop = &threads->cpus[thread->wake.cpu]->gpu_stop;
 	const struct actor *waker = thread->open.waker;
@@ -107,7 +107,7 @@ static void spend_unwoken(struct threads *threads, struct thread *thread, int cp
 static inline void spend_until_wake(struct threads *threads, struct thread *thread)
 {
 	if (thread->open.kind == TIME_BLOCKED) {
-		if (!thread->open.gpu_run)
+		if (threads->trace->nr_gpu_records && !thread->open.gpu_run)
 			match_gpu_stop(threads, thread);
 		spend_wait(threads, thread, TIME_BLOCKED, thread->wake.time);
 	} else {
@@ -139,7 +139,8 @@ void wait_wake(struct threads *threads, struct thread *thread, const struct thre
 		thread->wake = (struct wake){ threads->now, cpu->number };
 		thread->wake.context = cpu->contexts[cpu->depth];
 		thread->open.waker = waker;
-		match_gpu_stop(threads, thread);
+		if (threads->trace->nr_gpu_records)
+			match_gpu_stop(threads, thread);
 	}
 }
 

@@ -109,6 +109,12 @@ static inline u64 item_ns(const u32 *item)
 	return item_type(item) == ITEM_LONG ? wide_value(item + 1) : item[1];
 }
 
+/* The nanoseconds or, from 1 on, a count of the span that @item closes. */
+static inline u64 item_value(const u32 *item, u32 i)
+{
+	return item_type(item) == ITEM_LONG ? wide_value(item + 1 + 2 * i) : item[1 + i];
+}
+
 static inline bool item_has_text(const u32 *item)
 {
 	return BIT(item_type(item)) & (BIT(ITEM_COLUMNS) | BIT(ITEM_NAME) | BIT(ITEM_MARKER));
@@ -139,6 +145,12 @@ static inline u32 item_words(const u32 *item, u32 width)
 {
 	return item_fixed_words(item, width) +
 	       (item_has_text(item) ? (item_argument(item) + 3) / 4 : 0);
+}
+
+/* The same for a description, which is mostly of a task. */
+static inline u32 description_words(const u32 *item)
+{
+	return item_type(item) == ITEM_TASK ? TASK_WORDS : item_words(item, 0);
 }
 
 static inline struct text item_text(const u32 *item, u32 width)

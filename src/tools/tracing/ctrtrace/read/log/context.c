@@ -112,18 +112,9 @@ void context_describe(struct context *context, const u32 *item)
 		describe_name(context, item);
 }
 
-static inline bool ends_slice(struct context *context, const u32 *item)
-{
-	if (item_type(item) == ITEM_MARKER && item_kind(item) == MARKER_FTRACE)
-		return !copies_match(&context->common->copies, &context->marker,
-				     item_text(item, context->width));
-	return item_type(item) == ITEM_SWITCH || item_type(item) == ITEM_CHECKPOINT ||
-	       item_type(item) == ITEM_MARKER;
-}
-
 bool context_close_span(struct context *context, const u32 *item, struct share *share)
 {
-	bool is_long = item_type(item) == ITEM_LONG, is_slice = ends_slice(context, item);
+	bool is_long = item_type(item) == ITEM_LONG, is_slice = context_ends_slice(context, item);
 
 	for (u32 i = 0; i <= context->width; i++)
 		share->value[i] += is_long ? wide_value(item + 1 + 2 * i) : item[1 + i];
@@ -274,18 +265,29 @@ void context_make_span(const struct context *context, const struct batch_task *t
 	label_span(context, task, irq, span);
 }
 
-bool context_take_span(struct context *context, const u32 *item, struct cpu_span *span)
+void context_read_span(const struct context *context, const u32 *item, struct cpu_span *span)
 {
-	bool is_long = item_type(item) == ITEM_LONG, is_slice = ends_slice(context, item);
-
 	for (u32 i = 0; i <= context->width; i++)
 		if (context->column[i] >= 0)
-			span->counts.value[context->column[i]] =
-				is_long ? wide_value(item + 1 + 2 * i) : item[1 + i];
-	span->counts.slices = is_slice;
+			span->counts.value[context->column[i]] = item_value(item, i);
+	span->counts.slices = 0;
 	span->entered = context->entered;
 	label_span(context, context->current, context_irq(context), span);
-	context->entered = false;
-	context->time += item_ns(item);
-	return is_slice;
+}
+
+void context_add_span(const struct context *context, const u32 *item, struct counts *sum)
+{
+	if (context->common->trace->columns.copies || item_type(item) == ITEM_LONG) {
+		struct cpu_span span;
+
+		context_read_span(context, item, &span);
+		counts_add(sum, &span.counts);
+		return;
+	}
+
+	for (u32 i = 0, width = context->width; i <= width; i++)
+		if (context->column[i] >= 0)
+			sum->value[context->column[i]] += item[1 + i];
+	sum->counted |= context->counted;
+	sum->missed |= ~context->counted;
 }

@@ -125,6 +125,16 @@ static inline const struct irq *context_irq(const struct context *context)
  */
 const u32 *context_begin(struct context *context, const struct batch *batch, bool *follows);
 void context_describe(struct context *context, const u32 *item);
+
+static inline bool context_ends_slice(struct context *context, const u32 *item)
+{
+	if (item_type(item) == ITEM_MARKER && item_kind(item) == MARKER_FTRACE)
+		return !copies_match(&context->common->copies, &context->marker,
+				     item_text(item, context->width));
+	return item_type(item) == ITEM_SWITCH || item_type(item) == ITEM_CHECKPOINT ||
+	       item_type(item) == ITEM_MARKER;
+}
+
 /* Takes the span that @item closes into @share. Returns whether a slice ends there too. */
 bool context_close_span(struct context *context, const u32 *item, struct share *share);
 void context_switch(struct context *context, const u32 *item);
@@ -136,7 +146,9 @@ const struct irq *context_exit_irq(struct context *context, const u32 *item);
 /* Fills in all of @span but its end and its call. */
 void context_make_span(const struct context *context, const struct batch_task *task,
 		       const struct irq *irq, const struct share *share, struct cpu_span *span);
-/* The same for the one span that @item closes, in place of context_close_span(). */
-bool context_take_span(struct context *context, const u32 *item, struct cpu_span *span);
+/* The same for the one span that @item closes, but for its slices too. */
+void context_read_span(const struct context *context, const u32 *item, struct cpu_span *span);
+/* Adds the counts of that span to @sum. */
+void context_add_span(const struct context *context, const u32 *item, struct counts *sum);
 
 #endif

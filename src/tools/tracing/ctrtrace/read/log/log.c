@@ -60,6 +60,7 @@ struct log *log_open(struct trace *trace)
 void log_set_file(struct log *log, struct dat_head *head, const struct dat_buffer *buffer)
 {
 	log->swapped = head->file.big_endian != tep_is_bigendian();
+	log->merge.borrows = !log->swapped;
 	log->common.copies.head = head;
 	log->common.copies.buffer = buffer;
 }

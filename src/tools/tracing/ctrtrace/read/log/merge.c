@@ -20,7 +20,6 @@ struct queued_batch {
  * @source: its argument
  * @scheduled: it is in the heap
  * @started: the first batch has begun
- * @due: the time of its next step, by the log's clock
  * @replay: how far the first has got, if @started
  */
 struct lane {
@@ -31,8 +30,13 @@ struct lane {
 	void *source;
 	bool scheduled;
 	bool started;
-	u64 due;
 	struct replay replay;
+};
+
+/* A lane, and the time of its next step by the log's clock. */
+struct turn {
+	u64 due;
+	struct lane *lane;
 };
 
 static struct lane *lane_of(struct merge *merge, struct log_cpu *cpu)
@@ -41,7 +45,7 @@ static struct lane *lane_of(struct merge *merge, struct log_cpu *cpu)
 
 	if (!lane->cpu) {
 		lane->cpu = cpu;
-		lane->replay.context = &cpu->context;
+		lane->replay = (struct replay){ &cpu->context, merge->common->trace };
 		lane->queue_end = &lane->queue;
 		merge->heap = grow(merge->heap, merge->lanes.nr - 1, sizeof(*merge->heap));
 	}
@@ -60,13 +64,15 @@ void merge_add_cursor(struct merge *merge, struct log_cpu *cpu, bool (*read_ahea
 
 void merge_queue(struct merge *merge, struct log_cpu *cpu, const struct batch *batch)
 {
-	size_t nr = batch->end - batch->words;
-	struct queued_batch *queued = resize(NULL, sizeof(*queued) + nr * sizeof(u32));
 	struct lane *lane = lane_of(merge, cpu);
+	size_t nr = lane->read_ahead && merge->borrows ? 0 : batch->end - batch->words;
+	struct queued_batch *queued = resize(NULL, sizeof(*queued) + nr * sizeof(u32));
 
 	*queued = (struct queued_batch){ .batch = *batch, .mishap = cpu->mishap };
-	queued->batch.words = memcpy(queued->words, batch->words, nr * sizeof(u32));
-	queued->batch.end = queued->words + nr;
+	if (nr) {
+		queued->batch.words = memcpy(queued->words, batch->words, nr * sizeof(u32));
+		queued->batch.end = queued->words + nr;
+	}
 	*lane->queue_end = queued;
 	lane->queue_end = &queued->next;
 	merge->has_news |= !lane->read_ahead;
@@ -95,7 +101,7 @@ static bool approach_batch(struct lane *lane)
 	if (!sequence_follows(sequence, &lane->queue->batch))
 		replay_suspend(&lane->replay);
 	sequence_approach(sequence, &lane->queue->batch, &lane->queue->mishap);
-	lane->due = lane->queue->batch.head.start;
+	lane->replay.due = lane->queue->batch.head.start;
 	return true;
 }
 
@@ -106,11 +112,8 @@ static void start_batch(struct merge *merge, struct lane *lane)
 
 	merge->sources = batch->head.sources;
 	sequence_enter(&lane->cpu->sequence, batch);
-	lane->replay.item = context_begin(&lane->cpu->context, batch, &follows);
-	lane->replay.end = batch->end;
+	replay_begin(&lane->replay, batch, follows);
 	lane->started = true;
-	if (!follows)
-		replay_resume(&lane->replay);
 }
 
 static void finish_batch(struct merge *merge, struct lane *lane)
@@ -125,51 +128,56 @@ static void finish_batch(struct merge *merge, struct lane *lane)
 	release(done);
 }
 
-/* The lane on top keeps its turn until then. */
-static u64 second_due(const struct merge *merge)
+/* The lane on top keeps its turn until another is due, and for at most @longest. */
+static u64 end_of_turn(const struct merge *merge, u64 longest)
 {
-	u64 due = END_OF_TIME;
+	const struct turn *heap = merge->heap;
 
 	for (size_t i = 1; i <= 2 && i < merge->nr_scheduled; i++)
-		if (merge->heap[i]->due < due)
-			due = merge->heap[i]->due;
-	return due;
+		if (heap[i].due - heap->due < longest)
+			longest = heap[i].due - heap->due;
+	return longest < END_OF_TIME - heap->due ? heap->due + longest : END_OF_TIME;
 }
 
 /* Returns whether the lane has a next step. */
-static bool take_turn(struct merge *merge, struct lane *lane, u64 until)
+static bool take_turn(struct merge *merge, struct lane *lane, u64 limit)
 {
 	if (!lane->started)
 		start_batch(merge, lane);
 
-	if (replay_until(&lane->replay, second_due(merge), until, &lane->due))
+	if (replay_until(&lane->replay, limit))
 		return true;
 	finish_batch(merge, lane);
 	return approach_batch(lane);
 }
 
-static void sift_down(struct merge *merge, struct lane *lane)
+static struct turn next_turn(struct lane *lane)
 {
-	struct lane **heap = merge->heap;
-	size_t at = 0;
+	return (struct turn){ lane->replay.due, lane };
+}
 
-	for (size_t child; (child = 2 * at + 1) < merge->nr_scheduled; at = child) {
-		if (child + 1 < merge->nr_scheduled)
-			child += heap[child + 1]->due < heap[child]->due;
-		if (lane->due <= heap[child]->due)
+static void sift_down(struct merge *merge, struct turn turn)
+{
+	size_t at = 0, nr = merge->nr_scheduled;
+	struct turn *heap = merge->heap;
+
+	for (size_t child; (child = 2 * at + 1) < nr; at = child) {
+		if (child + 1 < nr)
+			child += heap[child + 1].due < heap[child].due;
+		if (turn.due <= heap[child].due)
 			break;
 		heap[at] = heap[child];
 	}
-	heap[at] = lane;
+	heap[at] = turn;
 }
 
 static void schedule(struct merge *merge, struct lane *lane)
 {
 	size_t at = merge->nr_scheduled++;
 
-	for (; at && merge->heap[(at - 1) / 2]->due > lane->due; at = (at - 1) / 2)
+	for (; at && merge->heap[(at - 1) / 2].due > lane->replay.due; at = (at - 1) / 2)
 		merge->heap[at] = merge->heap[(at - 1) / 2];
-	merge->heap[at] = lane;
+	merge->heap[at] = next_turn(lane);
 	lane->scheduled = true;
 }
 
@@ -193,12 +201,15 @@ void merge_until(struct merge *merge, u64 until)
 	if (merge->has_news)
 		schedule_news(merge);
 
-	while (merge->nr_scheduled &&
-	       log_clock_convert(&merge->common->clock, merge->heap[0]->due) <= until) {
-		struct lane *lane = merge->heap[0];
+	while (merge->nr_scheduled) {
+		u64 due = log_clock_convert(&merge->common->clock, merge->heap->due);
+		struct lane *lane = merge->heap->lane;
 
-		lane->scheduled = take_turn(merge, lane, until);
-		sift_down(merge, lane->scheduled ? lane : merge->heap[--merge->nr_scheduled]);
+		if (due > until)
+			return;
+		lane->scheduled = take_turn(merge, lane, end_of_turn(merge, until - due));
+		sift_down(merge, lane->scheduled ? next_turn(lane) :
+						   merge->heap[--merge->nr_scheduled]);
 	}
 }
 

@@ -9,8 +9,9 @@
 #include "read/log/cpu.h"
 
 /**
- * struct merge - the batches that wait; the user sets the first
+ * struct merge - the batches that wait; the user sets the first two
  * @common: for the clock
+ * @borrows: a cursor's batch lasts until that reads on, and so needs no copy
  * @lanes: each CPU's, by number
  * @heap: the lanes that have one, that which is due first on top
  * @nr_scheduled: their number
@@ -19,8 +20,9 @@
  */
 struct merge {
 	struct log_common *common;
+	bool borrows;
 	struct map lanes;
-	struct lane **heap;
+	struct turn *heap;
 	size_t nr_scheduled;
 	bool has_news;
 	u32 sources;
@@ -29,7 +31,6 @@ struct merge {
 /* @read_ahead is to queue the CPU's next batch, or get nearer to it; or else return false. */
 void merge_add_cursor(struct merge *merge, struct log_cpu *cpu, bool (*read_ahead)(void *source),
 		      void *source);
-/* Keeps a copy. */
 void merge_queue(struct merge *merge, struct log_cpu *cpu, const struct batch *batch);
 /* @until is by the trace's clock. */
 void merge_until(struct merge *merge, u64 until);

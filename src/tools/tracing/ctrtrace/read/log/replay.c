@@ -2,11 +2,6 @@
 
 #include "read/log/replay.h"
 
-static struct trace *trace_of(const struct replay *replay)
-{
-	return replay->context->common->trace;
-}
-
 static const struct task *current_task(const struct replay *replay)
 {
 	return replay->context->current->task;
@@ -34,7 +29,7 @@ static void set_call(struct context *context, u32 call)
  * An entry that closes a span may tell what the span was in. But a task that is
  * preempted on its way out of a call still has that call's number.
  */
-static u32 call_before(struct context *context, const u32 *item)
+static inline u32 call_before(struct context *context, const u32 *item)
 {
 	if (!(context->details & DETAIL_SYSCALL))
 		return CALL_UNKNOWN;
@@ -56,22 +51,31 @@ static void add_to_slice(struct replay *replay, struct cpu_span *span)
 	counts_add(span->irq ? &replay->irqs : &replay->own, &span->counts);
 }
 
-/* Returns whether a slice ends there too. */
-static inline bool close_span(struct replay *replay, const u32 *item, u64 *time)
+static void deliver_span(struct replay *replay, const u32 *item, const struct bare_span *bare,
+			 bool ends_slice)
 {
-	struct context *context = replay->context;
 	struct cpu_span span;
-	bool ends_slice = context_take_span(context, item, &span);
 
-	span.end = trace_time(replay, context->time);
-	span.call = call_before(context, item);
-	trace_deliver_span(trace_of(replay), &span);
-
-	if (trace_of(replay)->needs_slices)
+	context_read_span(replay->context, item, &span);
+	span.end = bare->end;
+	span.call = bare->call;
+	span.counts.slices = ends_slice;
+	trace_deliver_span(replay->trace, &span);
+	if (replay->trace->needs_slices)
 		add_to_slice(replay, &span);
-	replay->in_slice = true;
-	*time = span.end;
-	return ends_slice;
+}
+
+static inline void add_to_sums(struct replay *replay, const u32 *item,
+			       const struct bare_span *span, bool ends_slice)
+{
+	for (struct listener *to = replay->trace->followers; to; to = to->next_follower) {
+		struct counts *sum = to->sum_for ? to->sum_for(to, span) : NULL;
+
+		if (sum) {
+			context_add_span(replay->context, item, sum);
+			sum->slices += ends_slice;
+		}
+	}
 }
 
 static void deliver_slice(struct replay *replay, u64 time, bool checkpoint)
@@ -85,21 +89,46 @@ static void deliver_slice(struct replay *replay, u64 time, bool checkpoint)
 		counts_add(&slice.counts, &replay->irqs);
 		replay->irqs = (struct counts){};
 	}
-	trace_deliver_slice(trace_of(replay), &slice);
+	trace_deliver_slice(replay->trace, &slice);
 	replay->own = (struct counts){};
 }
 
-static void close_slice(struct replay *replay, u64 time, bool checkpoint)
+static inline void close_slice(struct replay *replay, u64 time, bool checkpoint)
 {
-	if (replay->own.counted || replay->irqs.counted)
+	if (replay->trace->needs_slices && (replay->own.counted || replay->irqs.counted))
 		deliver_slice(replay, time, checkpoint);
 	replay->in_slice = false;
+}
+
+/* Hands on the span that @item closes, and any slice that ends there. Returns its end. */
+static inline __inlined u64 close_span(struct replay *replay, const u32 *item, bool ends_slice)
+{
+	struct context *context = replay->context;
+	struct trace *trace = replay->trace;
+	struct bare_span span = {
+		.task = current_task(replay), .cpu = context->cpu, .irq = context_irq(context),
+		.end = trace_time(replay, replay->due), .ns = replay->due - context->time,
+		.call = call_before(context, item),
+	};
+
+	context->time = replay->due;
+	trace->nr_slices += ends_slice;
+	if (trace_wants_counts(trace, span.task, span.end))
+		add_to_sums(replay, item, &span, ends_slice);
+	if (trace->needs_spans)
+		deliver_span(replay, item, &span, ends_slice);
+	context->entered = false;
+
+	replay->in_slice = true;
+	if (ends_slice)
+		close_slice(replay, span.end, item_type(item) != ITEM_SWITCH);
+	return span.end;
 }
 
 static inline void notify_irq(struct replay *replay, const struct irq *irq, bool entry, u64 time)
 {
 	if (irq)
-		trace_notify_followers(trace_of(replay), irq, &(struct irq_edge){
+		trace_notify_followers(replay->trace, irq, &(struct irq_edge){
 			replay->context->cpu, time, current_task(replay), irq, entry,
 		});
 }
@@ -120,7 +149,7 @@ static void replay_switch(struct replay *replay, const u32 *item, u64 time)
 
 	context_switch(context, item);
 	change.next = current_task(replay);
-	trace_notify_followers(trace_of(replay), task_switch, &change);
+	trace_notify_followers(replay->trace, task_switch, &change);
 	notify_irq(replay, context->softirq, true, time);
 	prev->life += item_ends_task(item);
 }
@@ -130,7 +159,7 @@ static void replay_wakeup(struct replay *replay, const u32 *item)
 	struct context *context = replay->context;
 	const struct batch_task *woken = &context->tasks[item_argument(item)];
 	struct task_wakeup wakeup = {
-		.cpu = context->cpu, .time = trace_time(replay, context->time + item_ns(item)),
+		.cpu = context->cpu, .time = trace_time(replay, replay->due),
 		.task = woken->task, .kind = item_kind(item), .current = current_task(replay),
 	};
 
@@ -143,7 +172,7 @@ static void replay_wakeup(struct replay *replay, const u32 *item)
 		woken->task->life++;
 		woken->thread->epoch = 0;
 	}
-	trace_notify_followers(trace_of(replay), wakeup, &wakeup);
+	trace_notify_followers(replay->trace, wakeup, &wakeup);
 }
 
 static void replay_marker(struct replay *replay, const u32 *item, u64 time)
@@ -155,7 +184,7 @@ static void replay_marker(struct replay *replay, const u32 *item, u64 time)
 		.has_faults = true, .minor_faults = faults[0], .major_faults = faults[1],
 	};
 
-	trace_deliver_marker(trace_of(replay), &marker);
+	trace_deliver_marker(replay->trace, &marker);
 }
 
 /* The number at the exit is not to be trusted: execve and sigreturn forget theirs. */
@@ -172,22 +201,16 @@ static void replay_call(struct replay *replay, const u32 *item, u64 time)
 		edge.call = current_call(context);
 	set_call(context, edge.entry ? edge.call : CALL_NONE);
 	context->entered = edge.entry;
-	trace_notify_followers(trace_of(replay), call, &edge);
+	trace_notify_followers(replay->trace, call, &edge);
 }
 
 static void replay_span(struct replay *replay, const u32 *item)
 {
 	struct context *context = replay->context;
-	u64 time;
-	bool ends_slice = close_span(replay, item, &time);
-
-	if (ends_slice)
-		close_slice(replay, time, item_type(item) != ITEM_SWITCH);
+	bool ends_slice = context_ends_slice(context, item);
+	u64 time = close_span(replay, item, ends_slice);
 
 	switch (item_type(item)) {
-	case ITEM_SWITCH:
-		replay_switch(replay, item, time);
-		break;
 	case ITEM_IRQ_ENTRY:
 		notify_irq(replay, context_enter_irq(context, item, replay->end), true, time);
 		break;
@@ -208,7 +231,22 @@ static void replay_span(struct replay *replay, const u32 *item)
 	}
 }
 
-void replay_resume(struct replay *replay)
+/* Returns the next item. */
+static const u32 *replay_entry(struct replay *replay, const u32 *item)
+{
+	if (item_type(item) == ITEM_WAKEUP) {
+		replay_wakeup(replay, item);
+		return item + WAKEUP_WORDS;
+	}
+	if (item_type(item) == ITEM_SWITCH) {
+		replay_switch(replay, item, close_span(replay, item, true));
+		return item + span_words(replay->context->width);
+	}
+	replay_span(replay, item);
+	return item + item_words(item, replay->context->width);
+}
+
+static void replay_resume(struct replay *replay)
 {
 	struct context *context = replay->context;
 	struct cpu_state state = {
@@ -218,7 +256,7 @@ void replay_resume(struct replay *replay)
 	};
 
 	context->common->epoch++;
-	trace_notify(trace_of(replay), resume, &state);
+	trace_notify(replay->trace, resume, &state);
 }
 
 void replay_suspend(struct replay *replay)
@@ -228,40 +266,39 @@ void replay_suspend(struct replay *replay)
 	replay->context->common->epoch++;
 }
 
-static inline const u32 *next_entry(const u32 *item, const u32 *end)
+/* The descriptions on the way hold only from that entry's time on, so they wait for it. */
+static inline void find_entry(struct replay *replay, const u32 *item)
 {
-	while (item < end && item_type(item) < ITEM_SWITCH)
-		item += item_words(item, 0);
-	return item;
+	replay->item = item;
+	while (item < replay->end && item_type(item) < ITEM_SWITCH)
+		item += description_words(item);
+	replay->entry = item;
+	if (item < replay->end)
+		replay->due = replay->context->time + item_ns(item);
 }
 
-static void describe_up_to(struct replay *replay, const u32 *entry)
+static inline void describe_up_to_entry(struct replay *replay)
 {
-	for (; replay->item < entry; replay->item += item_words(replay->item, 0))
-		context_describe(replay->context, replay->item);
+	for (const u32 *item = replay->item; item < replay->entry; item += description_words(item))
+		context_describe(replay->context, item);
 }
 
-bool replay_until(struct replay *replay, u64 limit, u64 until, u64 *due)
+void replay_begin(struct replay *replay, const struct batch *batch, bool follows)
 {
-	struct context *context = replay->context;
-	const u32 *entry;
+	replay->end = batch->end;
+	find_entry(replay, context_begin(replay->context, batch, &follows));
+	if (!follows)
+		replay_resume(replay);
+}
 
-	while ((entry = next_entry(replay->item, replay->end)) < replay->end) {
-		u64 time = context->time + item_ns(entry);
-
-		if (time > limit || log_clock_convert(&context->common->clock, time) > until) {
-			*due = time;
+bool replay_until(struct replay *replay, u64 limit)
+{
+	while (replay->entry < replay->end) {
+		if (replay->due > limit)
 			return true;
-		}
-		describe_up_to(replay, entry);
-		if (item_type(entry) == ITEM_WAKEUP) {
-			replay_wakeup(replay, entry);
-			replay->item = entry + WAKEUP_WORDS;
-		} else {
-			replay_span(replay, entry);
-			replay->item = entry + item_words(entry, context->width);
-		}
+		describe_up_to_entry(replay);
+		find_entry(replay, replay_entry(replay, replay->entry));
 	}
-	describe_up_to(replay, entry);
+	describe_up_to_entry(replay);
 	return false;
 }

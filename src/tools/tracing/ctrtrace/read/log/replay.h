@@ -6,31 +6,34 @@
 #include "read/log/context.h"
 
 /**
- * struct replay - how far one CPU has got; the user sets the first three
+ * struct replay - how far one CPU has got; the user sets the first two
  * @context: the CPU
+ * @trace: where its entries go
  * @item: its next description or entry
+ * @entry: its next entry, or @end
  * @end: where the batch ends
+ * @due: the time of @entry, by the log's clock
  * @in_slice: there has been a span since the last slice ended
  * @own: the task's own spans since then, if the trace needs slices
  * @irqs: those of interrupts
  */
 struct replay {
 	struct context *context;
+	struct trace *trace;
 	const u32 *item;
+	const u32 *entry;
 	const u32 *end;
+	u64 due;
 	bool in_slice;
 	struct counts own;
 	struct counts irqs;
 };
 
-/* Tells the listeners what is running, where they cannot know it from the last entry. */
-void replay_resume(struct replay *replay);
+/* Unless @batch @follows the last one, the listeners are told what is running. */
+void replay_begin(struct replay *replay, const struct batch *batch, bool follows);
 /* Hands on the part of a slice that came before a gap. */
 void replay_suspend(struct replay *replay);
-/*
- * Hands on the entries up to @limit by the log's clock, and @until by the trace's. Then
- * gives the time of the next by the log's clock, or returns false at the batch's end.
- */
-bool replay_until(struct replay *replay, u64 limit, u64 until, u64 *due);
+/* Hands on the entries up to @limit, by the log's clock. Returns false at the batch's end. */
+bool replay_until(struct replay *replay, u64 limit);
 
 #endif

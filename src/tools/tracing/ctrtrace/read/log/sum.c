@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 
-#include "base/scan.h"
 #include "read/log/sum.h"
 
 #define MAX_IRQ_SHARES	16
@@ -32,6 +31,7 @@ static void deliver(const struct context *context, const struct batch_task *task
 	context_make_span(context, task, irq, share, &span);
 	span.end = log_clock_convert(&context->common->clock, context->time);
 	span.call = CALL_UNKNOWN;
+	context->common->trace->nr_slices += span.counts.slices;
 	trace_deliver_span(context->common->trace, &span);
 	*share = (struct share){};
 }

@@ -7,10 +7,21 @@
 /* In median absolute deviations. For a normal distribution, that is four sigmas. */
 #define CLEARANCE	6
 
-/* Returns the value of this @rank, from 0, in linear time. It reorders @values. */
-static u64 select_rank(u64 *values, size_t nr, size_t rank)
+/* On average. That is enough for a region that several dozen threads are in at once. */
+#define MAX_MOVES_PER_PASS	16
+
+/* Numbers to be picked by their ranks, the lowest first. Those before @done are out of the way. */
+struct picker {
+	u64 *values;
+	size_t nr;
+	size_t done;
+};
+
+/* Returns the value of this @rank, from 0, in linear time, and leaves no less one after it. */
+static u64 pick(struct picker *picker, size_t rank)
 {
-	long low = 0, high = nr - 1;
+	long low = picker->done, high = picker->nr - 1;
+	u64 *values = picker->values;
 
 	while (low < high) {
 		u64 pivot = values[low + random() % (high - low + 1)];
@@ -35,19 +46,20 @@ static u64 select_rank(u64 *values, size_t nr, size_t rank)
 		else
 			break;
 	}
+	picker->done = rank;
 	return values[rank];
 }
 
-static u64 percentile(u64 *values, size_t nr, int percent)
+static u64 percentile(struct picker *picker, int percent)
 {
-	return select_rank(values, nr, ((u64)nr * percent + 99) / 100 - 1);
+	return pick(picker, ((u64)picker->nr * percent + 99) / 100 - 1);
 }
 
-static u64 median(u64 *values, size_t nr)
+static u64 median(struct picker *picker)
 {
-	u64 low = select_rank(values, nr, (nr - 1) / 2);
+	u64 low = pick(picker, (picker->nr - 1) / 2);
 
-	return low + (select_rank(values, nr, nr / 2) - low) / 2;
+	return low + (pick(picker, picker->nr / 2) - low) / 2;
 }
 
 static int compare_beginnings(const void *left, const void *right)
@@ -59,12 +71,23 @@ static int compare_beginnings(const void *left, const void *right)
 	return (a->wall < b->wall) - (a->wall > b->wall);
 }
 
+/* Passes come in the order of their ends, so most are near their places already. */
 static void sort_by_beginning(struct series *series)
 {
+	struct kept_pass *passes = series->passes;
+	u64 moves = 0;
+
 	for (size_t i = 1; i < series->nr; i++) {
-		if (compare_beginnings(&series->passes[i - 1], &series->passes[i]) > 0) {
-			qsort(series->passes, series->nr, sizeof(*series->passes),
-			      compare_beginnings);
+		struct kept_pass pass = passes[i];
+		size_t at = i;
+
+		for (; at && compare_beginnings(&passes[at - 1], &pass) > 0; at--)
+			passes[at] = passes[at - 1];
+		passes[at] = pass;
+
+		moves += i - at;
+		if (moves > (u64)series->nr * MAX_MOVES_PER_PASS) {
+			qsort(passes, series->nr, sizeof(*passes), compare_beginnings);
 			return;
 		}
 	}
@@ -75,20 +98,21 @@ static u64 measure(struct ranking *ranking)
 {
 	size_t nr = ranking->series->nr;
 	u64 *walls = zalloc(nr * sizeof(*walls)), clear, middle;
+	struct picker picker = { walls, nr };
 
 	for (size_t i = 0; i < nr; i++)
 		walls[i] = ranking->series->passes[i].wall;
-	ranking->p25 = percentile(walls, nr, 25);
-	middle = median(walls, nr);
+	ranking->p25 = percentile(&picker, 25);
+	middle = median(&picker);
 	ranking->median = middle;
-	ranking->p75 = percentile(walls, nr, 75);
-	ranking->p90 = percentile(walls, nr, 90);
-	ranking->p99 = percentile(walls, nr, 99);
-	ranking->max = percentile(walls, nr, 100);
+	ranking->p75 = percentile(&picker, 75);
+	ranking->p90 = percentile(&picker, 90);
+	ranking->p99 = percentile(&picker, 99);
+	ranking->max = percentile(&picker, 100);
 
 	for (size_t i = 0; i < nr; i++)
 		walls[i] = walls[i] > middle ? walls[i] - middle : middle - walls[i];
-	clear = CLEARANCE * median(walls, nr) + 1;
+	clear = CLEARANCE * median(&(struct picker){ walls, nr }) + 1;
 	release(walls);
 	return middle + (clear > (middle + 1) / 2 ? clear : (middle + 1) / 2);
 }
