@@ -28,7 +28,7 @@ counts_cache_event() {
 
 has_cycles_once() {
 	ended cycles-table 0
-	same "$(head -n 2 "$out/cycles-table.out" | xargs)" 'instructions pid comm slices time/ms cycles instructions IPC'
+	same "$(head -n 2 "$out/cycles-table.out" | xargs)" 'instructions pid comm slices time/ms cycles instructions IPC GHz'
 }
 
 all_with_command() {

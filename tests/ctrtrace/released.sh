@@ -6,10 +6,11 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
-# The region view has since gained "own" and "wall", after all its other values.
+# Each row has since gained a clock, and the region view "own" and "wall", after all other values.
 without_additions() {
-	sed -E 's/"own": \{[^}]*\}, "wall": \{[^}]*\}, //' | awk -F, -v OFS=, '
+	sed -E 's/"own": \{[^}]*\}, "wall": \{[^}]*\}, //; s/"ghz": [^,]*, ("partial")/\1/; s/, "ghz"\]/]/' | awk -F, -v OFS=, '
 		/^\$ / { width = kept = 0 }
+		/  GHz$/ { width = match($0, / +GHz$/) }
 		/^region  / { width = match($0, / +(own\.cycles|p50\/ms)/) }
 		/^region,/ { while ($(kept + 1) != "own.ns" && kept < NF) kept++ }
 		width && !/^(Not counted|\*)/ { $0 = substr($0, 1, width - 1) }

@@ -320,7 +320,7 @@ static void mark_total(struct total *total, const struct missing *missing)
 static void tabulate(void *state, struct table *table)
 {
 	struct region_view *view = state;
-	const struct trace *trace = view->regions.trace;
+	struct trace *trace = view->regions.trace;
 	const struct view_options *options = view->options;
 	int cost = cost_column(&trace->columns, options->sort);
 
@@ -346,6 +346,7 @@ static void tabulate(void *state, struct table *table)
 		mark_total(total, &trace->missing);
 		rows_add(&table->rows, total);
 	}
+	table_add_derived(table, trace);
 }
 
 static void *start(struct trace *trace, const struct view_options *options)

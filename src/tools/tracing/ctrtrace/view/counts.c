@@ -109,3 +109,22 @@ void table_add_share(struct table *table, const struct columns *columns)
 		.columns = columns, .whole = table->interval_ns, .index = COLUMN_NS,
 	});
 }
+
+static struct cell get_clock(const struct field *field, const void *row)
+{
+	const u32 needed = BIT(COLUMN_NS) | BIT(COLUMN_CYCLES);
+	const struct counts *counts = row;
+
+	if ((counts_whole(counts, field->columns) & needed) != needed || !counts->value[COLUMN_NS])
+		return (struct cell){};
+	return ratio_cell(counts, (double)counts->value[COLUMN_CYCLES] / counts->value[COLUMN_NS]);
+}
+
+/* Scripts count CSV's columns from either end, so it gains none that they did not ask for. */
+void table_add_derived(struct table *table, struct trace *trace)
+{
+	table_add_field(table, (struct field){
+		.key = "ghz", .title = "GHz", .flags = FIELD_MINOR | FIELD_MERIT | FIELD_NO_CSV,
+		.get = get_clock, .columns = &trace->columns,
+	});
+}

@@ -349,6 +349,7 @@ static void tabulate(void *state, struct table *table)
 			sum->cluster = sum->part ? sums->clusters->name[sum->part - 1] : "other";
 		rows_add(map->entries[i].a ? &table->rows : &table->idle, sum);
 	}
+	table_add_derived(table, sums->trace);
 }
 
 static void *start(struct trace *trace, const struct view_options *options)
