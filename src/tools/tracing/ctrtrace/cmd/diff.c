@@ -110,7 +110,9 @@ static bool counts_all_of(const struct columns *a, const struct columns *b)
 
 static const struct column *column_of(const struct field *field)
 {
-	return field->columns && field->group ? &field->columns->at[field->index] : NULL;
+	if (!field->columns || !field->group || !strcmp(field->group, "topdown"))
+		return NULL;
+	return &field->columns->at[field->index];
 }
 
 static void check_column(const struct compared *old, const struct compared *new, bool gated)
@@ -124,10 +126,11 @@ static void check_column(const struct compared *old, const struct compared *new,
 		die("the traces counted different events, and the %s one has no '%s'\n"
 		    "old: %s\nnew: %s", old->field ? "new" : "old", name, list_events(old),
 		    list_events(new));
-	if (new->field->flags & FIELD_KEY)
-		die_of_usage("'%s' names a row; give --sort a count to compare", name);
-	if (column_of(new->field) && column_of(old->field) &&
-	    !are_same_event(column_of(old->field), column_of(new->field)))
+	if ((new->field->flags & FIELD_KEY) || !strcmp(new->field->name, "topdown.of"))
+		die_of_usage("'%s' describes a row; give --sort a count to compare", name);
+	if (strcasecmp(old->field->name, new->field->name) ||
+	    (column_of(new->field) && column_of(old->field) &&
+	     !are_same_event(column_of(old->field), column_of(new->field))))
 		die("the traces counted different events under the name '%s'", name);
 	if (gated && (new->field->flags & FIELD_MERIT))
 		die_of_usage("--fail-above is for a cost, and more of '%s' is better", name);

@@ -23,6 +23,8 @@ struct column {
 	u32 number;		/* the event's, if a trace that names none gives it */
 };
 
+struct topdown;
+
 /**
  * struct columns - all that a trace has counted, on any CPU and at any time
  * @at: the columns
@@ -30,6 +32,10 @@ struct column {
  * @proven: those known to be counted. Where a trace does not say, a column
  *	    that is 0 throughout cannot be told from one that is off.
  * @copies: those that only repeat COLUMN_CYCLES, because the user's list names it
+ *	    or as @parts
+ * @parts: those of @copies that repeat it on some CPUs, and are 0 on the others
+ * @part_of_cpu: if there are any, the one that each CPU has
+ * @topdown: the CPUs' formulas, with -e topdown; or NULL
  * @of_slot: the column of each of ctr0 to ctr5, where the user's list settles that
  * @overflowed: one more found no room
  */
@@ -38,6 +44,9 @@ struct columns {
 	int nr;
 	u32 proven;
 	u32 copies;
+	u32 parts;
+	u8 *part_of_cpu;
+	const struct topdown *topdown;
 	const int *of_slot;
 	bool overflowed;
 };
@@ -88,12 +97,17 @@ static inline u32 counts_whole(const struct counts *counts, const struct columns
 }
 
 /* Fills in the columns that only repeat the cycles. */
-static inline void counts_copy_cycles(struct counts *counts, struct columns *columns)
+static inline void counts_copy_cycles(struct counts *counts, struct columns *columns, int cpu)
 {
 	if (!(counts->counted & BIT(COLUMN_CYCLES)))
 		return;
-	for (u32 left = columns->copies; left;)
-		counts->value[take_lowest_bit(&left)] = counts->value[COLUMN_CYCLES];
+	for (u32 left = columns->copies; left;) {
+		int column = take_lowest_bit(&left);
+
+		counts->value[column] = counts->value[COLUMN_CYCLES];
+		if ((columns->parts & BIT(column)) && columns->part_of_cpu[cpu] != column)
+			counts->value[column] = 0;
+	}
 	counts->counted |= columns->copies;
 	columns->proven |= columns->copies;
 }

@@ -107,7 +107,7 @@ static void find_instructions(struct layout *layout, struct columns *columns,
 		columns->at[column].kind = KIND_INSTRUCTIONS;
 }
 
-/* Fills in @counts from one slice, all but its time. */
+/* Fills in @counts from one slice, all but its time and the copies of its cycles. */
 void layout_count(struct layout *layout, struct naming *naming, const struct slice_record *slice,
 		  struct counts *counts)
 {
@@ -138,5 +138,4 @@ void layout_count(struct layout *layout, struct naming *naming, const struct sli
 	counts->slices = 1;
 	counts->counted = columns;
 	naming->columns->proven |= proven;
-	counts_copy_cycles(counts, naming->columns);
 }

@@ -144,6 +144,7 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	slice.end = record->time;
 	slice.checkpoint = record->slice.next_pid == record->pid;
 	layout_count(&trace->cpus[slice.cpu].layout, &trace->naming, &record->slice, &slice.counts);
+	counts_copy_cycles(&slice.counts, &trace->columns, slice.cpu);
 	if (link.overlong) {
 		slice.counts.counted = 0;
 		trace_warn(trace, "a slice on CPU %d was too long for the kernel to count",

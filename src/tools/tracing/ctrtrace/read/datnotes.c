@@ -4,6 +4,7 @@
 
 #include "base/alloc.h"
 #include "base/memtext.h"
+#include "model/topdown/cores.h"
 #include "read/datnotes.h"
 
 #define MAX_WARNINGS	64
@@ -27,10 +28,25 @@ static void put_columns(FILE *out, const struct columns *columns)
 		const struct column *column = &columns->at[i];
 		u32 slots = 0;
 
+		if (columns->parts & BIT(i))
+			continue;
 		for (int slot = 0; slot < NR_CTRS; slot++)
 			slots |= columns->of_slot[slot] == i ? BIT(slot) : 0;
 		fprintf(out, "column: %u %s %d %s\n", slots, column->item,
 			column->kind == KIND_MISSES, column->name);
+	}
+}
+
+/* "FORMULAS SLOTS CPU...", for each kind of core. */
+static void put_topdown(FILE *out, const struct topdown *topdown)
+{
+	for (int i = 0; topdown && i < topdown->nr_kinds; i++) {
+		fprintf(out, "topdown: %s %u", all_formulas[topdown->kinds[i].formulas].name,
+			topdown->kinds[i].slots);
+		for (int cpu = 0; cpu < MAX_CPUS; cpu++)
+			if (topdown->of_cpu[cpu] == i + 1)
+				fprintf(out, " %d", cpu);
+		putc('\n', out);
 	}
 }
 
@@ -50,6 +66,7 @@ char *dat_notes_make(const struct trace *trace)
 	fputs(NOTES_HEADING, out);
 	put_clusters(out, trace->clusters);
 	put_columns(out, &trace->columns);
+	put_topdown(out, trace->columns.topdown);
 	for (size_t i = 0; i < trace->irqs.given.nr; i++)
 		fprintf(out, "irq: %llu %s\n", trace->irqs.given.entries[i].a,
 			(*(const struct text **)trace->irqs.given.entries[i].value)->s);
@@ -110,6 +127,21 @@ static void take_column(struct columns *columns, struct text line)
 		of_slot[take_lowest_bit(&left)] = column;
 }
 
+static void take_topdown(struct trace *trace, struct topdown *topdown, struct text line)
+{
+	struct text name = text_split(&line, ' ');
+	int slots = take_number(&line, MAX_CORE_SLOTS + 1), formulas = 0, cpu;
+
+	while (formulas < NR_FORMULAS && !text_is(name, all_formulas[formulas].name))
+		formulas++;
+	if (formulas == NR_FORMULAS || slots < (int)is_of_slots(formulas)) {
+		trace_warn(trace, "this ctrtrace does not know the top-down formulas of some CPUs");
+		formulas = FORMULAS_NONE;
+	}
+	while ((cpu = take_number(&line, MAX_CPUS)) >= 0)
+		topdown_add_cpu(topdown, cpu, formulas, slots);
+}
+
 static void take_irq(struct irqs *irqs, struct text line)
 {
 	int number = take_number(&line, INT_MAX);
@@ -133,6 +165,7 @@ void dat_notes_apply(struct trace *trace, struct text notes)
 {
 	bool wants_clusters = trace->clusters && !trace->clusters->nr;
 	bool wants_target = !trace->target && !trace->whole;
+	struct topdown *topdown = NULL;
 
 	while (notes.len) {
 		struct text line = text_split(&notes, '\n'), key = text_split(&line, ' ');
@@ -142,6 +175,9 @@ void dat_notes_apply(struct trace *trace, struct text notes)
 			take_cluster(trace->clusters, line);
 		} else if (text_is(key, "column:")) {
 			take_column(&trace->columns, line);
+		} else if (text_is(key, "topdown:") && !trace->columns.topdown) {
+			topdown = topdown ?: zalloc(sizeof(*topdown));
+			take_topdown(trace, topdown, line);
 		} else if (text_is(key, "irq:")) {
 			take_irq(&trace->irqs, line);
 		} else if (text_is(key, "processes:") && wants_target) {
@@ -157,4 +193,6 @@ void dat_notes_apply(struct trace *trace, struct text notes)
 			trace_warn(trace, "%.*s", line.len < 400 ? (int)line.len : 400, line.s);
 		}
 	}
+	if (topdown)
+		topdown_attach(topdown, &trace->columns);
 }

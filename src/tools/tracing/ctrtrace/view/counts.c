@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 
+#include "model/topdown/shares.h"
 #include "view/counts.h"
 
 struct cell count_cell(const struct field *field, const struct counts *counts)
@@ -52,7 +53,8 @@ void table_add_counts(struct table *table, const struct columns *columns, int fi
 	for (int i = first; i < columns->nr; i++) {
 		table_add_field(table, (struct field){
 			.group = "counts", .key = columns->at[i].name,
-			.flags = columns->copies & BIT(i) ? FIELD_DETAIL : 0,
+			.flags = columns->copies & BIT(i) ? FIELD_DETAIL :
+				 topdown_uses(columns, i) ? FIELD_MINOR : 0,
 			.get = get_count, .columns = columns, .index = i,
 		});
 	}
@@ -120,9 +122,44 @@ static struct cell get_clock(const struct field *field, const void *row)
 	return ratio_cell(counts, (double)counts->value[COLUMN_CYCLES] / counts->value[COLUMN_NS]);
 }
 
+static struct cell get_topdown(const struct field *field, const void *row)
+{
+	struct shares shares = topdown_of_counts(field->columns, row);
+
+	if (field->index == NR_SHARES)
+		return shares.of ? text_cell(text_of(shares.of)) : (struct cell){};
+	if (!(shares.known & BIT(field->index)))
+		return (struct cell){};
+	return ratio_cell(row, shares.value[field->index]);
+}
+
+static void add_topdown(struct table *table, struct trace *trace)
+{
+	for (size_t i = 0; i < NR_SHARES; i++) {
+		table_add_field(table, (struct field){
+			.group = "topdown", .key = share_keys[i], .title = share_titles[i],
+			.flags = FIELD_SHARE | (i == SHARE_RETIRING ? FIELD_MERIT : 0),
+			.get = get_topdown, .columns = &trace->columns, .index = i,
+		});
+	}
+	table_add_field(table, (struct field){
+		.group = "topdown", .key = "of", .title = "of",
+		.get = get_topdown, .columns = &trace->columns, .index = NR_SHARES,
+	});
+
+	for (size_t i = 0; i < table->rows.nr; i++) {
+		const char *problem = topdown_of_counts(&trace->columns, table->rows.at[i]).problem;
+
+		if (problem)
+			trace_warn(trace, "%s", problem);
+	}
+}
+
 /* Scripts count CSV's columns from either end, so it gains none that they did not ask for. */
 void table_add_derived(struct table *table, struct trace *trace)
 {
+	if (trace->columns.topdown)
+		add_topdown(table, trace);
 	table_add_field(table, (struct field){
 		.key = "ghz", .title = "GHz", .flags = FIELD_MINOR | FIELD_MERIT | FIELD_NO_CSV,
 		.get = get_clock, .columns = &trace->columns,

@@ -250,7 +250,7 @@ static inline void label_span(const struct context *context, const struct batch_
 	span->cgroup = task->cgroup;
 	span->counts.counted = context->counted;
 	span->counts.lacking = false;
-	counts_copy_cycles(&span->counts, &context->common->trace->columns);
+	counts_copy_cycles(&span->counts, &context->common->trace->columns, context->cpu);
 	span->counts.missed = ~span->counts.counted;
 }
 
