@@ -28,7 +28,7 @@ refused() {
 }
 
 gcc -Wall -Werror -D_GNU_SOURCE -I"$tool" -o "$scratch/translate" "$here/translate.c" \
-	"$tool"/{base/*,capture/events/*,model/columns}.c
+	"$tool"/{base/*,capture/events/*,model/columns,model/topdown/{cores,formulas}}.c
 
 check "the kernel's own spellings" becomes "instructions:u r17,$a53/r8/:k" "instructions:u,r17,$a53/r8/:k"
 check "the kernel's own lists" becomes ' Passive ' passive

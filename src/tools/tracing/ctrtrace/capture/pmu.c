@@ -37,14 +37,16 @@ static bool is_listable(struct text pmu, u32 number)
 	return false;
 }
 
-static bool read_number(const char *path, u32 *number)
+static bool read_number(const char *path, const char *key, u32 *number)
 {
 	FILE *file = fopen(path, "re");
+	char line[64];
 	bool found;
 
 	if (!file)
 		return false;
-	found = fscanf(file, "event=%x", number) == 1;
+	found = fgets(line, sizeof(line), file) && text_begins(text_of(line), key) &&
+		sscanf(line + strlen(key), "%x", number) == 1;
 	fclose(file);
 	return found;
 }
@@ -69,7 +71,7 @@ static struct named_event *read_events(struct text pmu)
 
 	while (directory && (entry = readdir(directory))) {
 		snprintf(path + len, sizeof(path) - len, "%s", entry->d_name);
-		if (!read_number(path, &number))
+		if (!read_number(path, "event=", &number))
 			continue;
 		events = grow(events, nr, sizeof(*events));
 		events[nr++] = (struct named_event){ text_dup(text_of(entry->d_name)), number };
@@ -109,9 +111,20 @@ static bool has_generic_event(int cpu, enum perf_hw_id id)
 	return true;
 }
 
+static u32 read_slots(struct text pmu)
+{
+	char path[PATH_MAX];
+	u32 slots;
+
+	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%.*s/caps/slots",
+		 (int)pmu.len, pmu.s);
+	return read_number(path, "", &slots) ? slots : 0;
+}
+
 void pmu_describe(struct pmu *pmu, struct text name, int cpu)
 {
 	*pmu = (struct pmu){ .name = text_dup(name), .events = events_of(name) };
+	pmu->slots = read_slots(name);
 	for (int id = 0; id < PERF_COUNT_HW_MAX; id++)
 		if (has_generic_event(cpu, id))
 			pmu->generic |= BIT(id);

@@ -23,6 +23,7 @@ static struct tracefs_instance *instance;
 static struct session_plan plan;
 /* The list of counters, if it is our choice and may be cut to fit. */
 static char defaults[DEFAULTS_SIZE];
+static struct translation translation;
 
 /* The settings without which records are lost unannounced, and what we left in each. */
 static const char * const watched[] = {
@@ -141,7 +142,6 @@ static void create_instance(int buffer_kb)
 
 static void choose_counters(const char *typed, struct columns *columns)
 {
-	static struct translation translation;
 	static struct pmus pmus;
 	char *old = read_control("counters");
 
@@ -348,6 +348,8 @@ void session_start(struct trace *trace)
 
 void session_warn(struct warnings *warnings)
 {
+	for (size_t i = 0; i < translation.warnings.nr; i++)
+		warnings_add(warnings, "%s", translation.warnings.at[i]);
 	status_warn(warnings);
 	sources_warn(warnings);
 	markers_warn(warnings);

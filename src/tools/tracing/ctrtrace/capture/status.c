@@ -88,14 +88,18 @@ void status_find_clusters(struct clusters *clusters)
 
 static void add_pmu(struct pmus *pmus, struct text line)
 {
+	unsigned long cpu = strtoul(value_of(line, "cpu").s, NULL, 10);
 	struct text name = value_of(line, "pmu");
+	int i = 0;
 
-	if (text_is(name, "-") || pmus->nr == MAX_PMUS)
+	while (i < pmus->nr && !text_is(name, pmus->at[i].name))
+		i++;
+	if (text_is(name, "-") || i == MAX_PMUS)
 		return;
-	for (int i = 0; i < pmus->nr; i++)
-		if (text_is(name, pmus->at[i].name))
-			return;
-	pmu_describe(&pmus->at[pmus->nr++], name, atoi(value_of(line, "cpu").s));
+	if (i == pmus->nr)
+		pmu_describe(&pmus->at[pmus->nr++], name, cpu);
+	if (cpu < MAX_CPUS)
+		pmus->of_cpu[cpu] = i + 1;
 }
 
 void status_find_pmus(struct pmus *pmus)
@@ -111,5 +115,6 @@ void status_find_pmus(struct pmus *pmus)
 				add_pmu(pmus, line);
 		}
 	}
+	topology_read_midrs(pmus->midr);
 	free(status);
 }

@@ -5,14 +5,14 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "capture/pmu.h"
 #include "capture/topology.h"
 
-/* What the machine does not tell is 0. The last two are fields of the MIDR. */
+/* What the machine does not tell is 0. @type is from the MIDR. */
 struct core {
 	struct text pmu;
 	u32 capacity;
-	u32 implementer;
-	u32 part;
+	u32 type;
 };
 
 static u32 read_capacity(int cpu)
@@ -32,7 +32,7 @@ static u32 read_capacity(int cpu)
 }
 
 /* sysfs has the MIDR only on arm64. */
-static void read_midrs(struct core *cores)
+void topology_read_midrs(u32 *midrs)
 {
 	FILE *file = fopen("/proc/cpuinfo", "re");
 	u32 cpu = MAX_CPUS, value;
@@ -40,21 +40,27 @@ static void read_midrs(struct core *cores)
 
 	if (!file)
 		return;
+	memset(midrs, 0, MAX_CPUS * sizeof(*midrs));
 	while (fgets(line, sizeof(line), file)) {
 		if (sscanf(line, "processor : %u", &value) == 1)
 			cpu = value;
-		else if (cpu < MAX_CPUS && sscanf(line, "CPU implementer : %x", &value) == 1)
-			cores[cpu].implementer = value;
-		else if (cpu < MAX_CPUS && sscanf(line, "CPU part : %x", &value) == 1)
-			cores[cpu].part = value;
+		else if (cpu >= MAX_CPUS)
+			continue;
+		else if (sscanf(line, "CPU implementer : %x", &value) == 1)
+			midrs[cpu] |= value << 24;
+		else if (sscanf(line, "CPU variant : %x", &value) == 1)
+			midrs[cpu] |= value << 20;
+		else if (sscanf(line, "CPU part : %x", &value) == 1)
+			midrs[cpu] |= value << 4;
+		else if (sscanf(line, "CPU revision : %u", &value) == 1)
+			midrs[cpu] |= value;
 	}
 	fclose(file);
 }
 
 static bool are_alike(const struct core *a, const struct core *b)
 {
-	return text_equal(a->pmu, b->pmu) && a->capacity == b->capacity &&
-	       a->implementer == b->implementer && a->part == b->part;
+	return text_equal(a->pmu, b->pmu) && a->capacity == b->capacity && a->type == b->type;
 }
 
 static bool is_whole_pmu(const struct core *cores, const struct core *core)
@@ -107,11 +113,14 @@ static void add_cluster(struct clusters *clusters, const struct core *cores,
 void topology_find_clusters(struct clusters *clusters, const struct text *pmus)
 {
 	struct core *cores = zalloc(MAX_CPUS * sizeof(*cores));
+	u32 midrs[MAX_CPUS] = {};
 
+	topology_read_midrs(midrs);
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
 		if (pmus[cpu].len)
-			cores[cpu] = (struct core){ pmus[cpu], .capacity = read_capacity(cpu) };
-	read_midrs(cores);
+			cores[cpu] = (struct core){
+				pmus[cpu], read_capacity(cpu), midr_type(midrs[cpu]),
+			};
 
 	for (int cpu = 0; cpu < MAX_CPUS; cpu++)
 		if (pmus[cpu].len && !clusters->of_cpu[cpu])

@@ -10,5 +10,7 @@
 
 /* @pmus has the PMU's name for each of MAX_CPUS, or no text to leave that CPU out. */
 void topology_find_clusters(struct clusters *clusters, const struct text *pmus);
+/* Fills in one for each of MAX_CPUS, but for its field "architecture". */
+void topology_read_midrs(u32 *midrs);
 
 #endif

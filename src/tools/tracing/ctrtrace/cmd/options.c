@@ -19,7 +19,7 @@ static const struct known_option {
 	const char *argument;
 	const char *help;
 } known[] = {
-	{ 'e', "events", "LIST", "count these besides cycles; see list; may be repeated" },
+	{ 'e', "events", "LIST", "count these besides cycles: topdown, or see list; repeatable" },
 	{ 'U', "sources", "LIST", "log these: wakeup, irq, marker (the default), syscall" },
 	{ 'p', "pid", "PID[,PID...]", "these processes; live, also what they start" },
 	{ 'a', "all", NULL, "take in every task of the system" },

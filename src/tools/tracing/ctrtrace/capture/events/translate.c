@@ -4,12 +4,15 @@
 
 #include "base/error.h"
 #include "capture/events/lookup.h"
+#include "capture/events/topdown.h"
 #include "capture/events/translate.h"
 
 struct translator {
 	const struct pmus *pmus;
 	struct translation *result;
 	struct columns *columns;
+	bool wants_topdown;
+	bool assumes_sbsa;
 };
 
 /* An event in the kernel's words on each PMU; @counting is the mask of those that have it. */
@@ -120,9 +123,8 @@ static bool is_plain_cycles(const struct spelling *spelling)
 		!strcmp(spelling->event, "raw-cpu-cycles"));
 }
 
-static void add_event(const struct spelling *spelling, void *data)
+static void add_event(const struct translator *translator, const struct spelling *spelling)
 {
-	const struct translator *translator = data;
 	struct translation *result = translator->result;
 	struct columns *columns = translator->columns;
 	int slot = result->nr_slots, column;
@@ -140,6 +142,76 @@ static void add_event(const struct spelling *spelling, void *data)
 	column = add_column(columns, spelling, items);
 	while (slot < result->nr_slots)
 		result->column_of[slot++] = column;
+}
+
+static void take_event(const struct spelling *spelling, void *data)
+{
+	bool is_sbsa = !strcmp(spelling->event, "topdown-sbsa");
+	struct translator *translator = data;
+
+	if (!is_sbsa && strcmp(spelling->event, "topdown")) {
+		add_event(translator, spelling);
+		return;
+	}
+	if (spelling->pmu[0] || spelling->mode[0])
+		die("cannot count '%s'\n"
+		    "It is for all CPUs and both modes, and so takes no PMU and no modifier.",
+		    spelling->name);
+	translator->wants_topdown = true;
+	translator->assumes_sbsa |= is_sbsa;
+}
+
+static bool has_item(const struct columns *columns, const char *item)
+{
+	for (int i = 0; i < columns->nr; i++)
+		if (columns->at[i].item && !strcmp(columns->at[i].item, item))
+			return true;
+	return false;
+}
+
+static void add_word(const struct translator *translator, const char *word, const char *name)
+{
+	struct spelling spelling = { .mode = "" };
+
+	snprintf(spelling.event, SPELLING_SIZE, "%s", word);
+	snprintf(spelling.name, SPELLING_SIZE, "%s", name);
+	add_event(translator, &spelling);
+}
+
+static u32 missing_events(const struct topdown *topdown, const struct columns *columns)
+{
+	u32 events = 0;
+
+	for (int i = 0; i < topdown->nr_kinds; i++)
+		events |= all_formulas[topdown->kinds[i].formulas].events;
+	for (int event = 0; event < NR_TOPDOWN_EVENTS; event++)
+		if (has_item(columns, topdown_events[event].word))
+			events &= ~BIT(event);
+	return events;
+}
+
+/* Instructions tell explain much, but do not get the last counter, which may be taken. */
+static void add_topdown(const struct translator *translator)
+{
+	struct translation *result = translator->result;
+	u32 events;
+
+	topdown_choose(&result->topdown, translator->pmus, translator->assumes_sbsa,
+		       &result->warnings);
+	events = missing_events(&result->topdown, translator->columns);
+	if (result->nr_slots + __builtin_popcount(events) > NR_CTRS)
+		die("cannot count 'topdown'\nToo many events: six at most, besides cycles.\n"
+		    "On these cores it needs %d, and the list has %d more.",
+		    __builtin_popcount(events), result->nr_slots);
+
+	while (events) {
+		const struct topdown_event_name *event = &topdown_events[take_lowest_bit(&events)];
+
+		add_word(translator, event->word, event->name);
+	}
+	if (result->nr_slots < NR_CTRS - 1 && !has_item(translator->columns, "instructions"))
+		add_word(translator, "instructions", "instructions");
+	topdown_attach(&result->topdown, translator->columns);
 }
 
 static bool is_only(const char *text, const char *word)
@@ -166,7 +238,9 @@ void translate_events(const char *text, const struct pmus *pmus, struct translat
 
 	for (int slot = 0; slot < NR_CTRS; slot++)
 		result->column_of[slot] = -1;
-	syntax_parse(text, add_event, &translator);
+	syntax_parse(text, take_event, &translator);
+	if (translator.wants_topdown)
+		add_topdown(&translator);
 	if (!result->nr_slots && !columns->copies)
 		die("there is no event in the list '%.200s'", text);
 	/* The kernel has no empty list, and this one never fails for lack of counters. */

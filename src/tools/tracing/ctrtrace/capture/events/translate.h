@@ -6,10 +6,10 @@
 #ifndef CTRTRACE_CAPTURE_EVENTS_TRANSLATE_H
 #define CTRTRACE_CAPTURE_EVENTS_TRANSLATE_H
 
+#include "base/warnings.h"
 #include "capture/events/syntax.h"
 #include "capture/pmu.h"
-#include "model/columns.h"
-#include "model/record.h"
+#include "model/topdown/cores.h"
 
 /* PMU/EVENT/:u */
 #define ITEM_SIZE	(2 * SPELLING_SIZE + 8)
@@ -19,11 +19,15 @@
  * @list: for the file "counters"
  * @nr_slots: its items. An event whose number differs between PMUs has one for each.
  * @column_of: each slot's column, or -1
+ * @topdown: the CPUs' formulas, if the list has "topdown"
+ * @warnings: which CPUs lack them
  */
 struct translation {
 	char list[NR_CTRS * ITEM_SIZE];
 	int nr_slots;
 	int column_of[NR_CTRS];
+	struct topdown topdown;
+	struct warnings warnings;
 };
 
 /*
