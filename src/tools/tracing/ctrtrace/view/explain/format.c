@@ -2,6 +2,7 @@
 
 #include "base/escape.h"
 #include "view/explain/format.h"
+#include "view/explain/shares.h"
 
 static const char * const time_names[NR_TIMES] = {
 	"running", "irq", "runnable", "blocked", "unknown",
@@ -96,4 +97,5 @@ void print_json_usage(FILE *out, const struct threads *threads, const u64 time[N
 	}
 	putc('}', out);
 	print_json_partial(out, columns, lacking ? counted : counted & counts->missed);
+	shares_print_json(out, threads->trace, counts);
 }

@@ -7,6 +7,7 @@
 #include "view/explain/causes.h"
 #include "view/explain/format.h"
 #include "view/explain/sentence.h"
+#include "view/explain/shares.h"
 #include "view/explain/slow.h"
 
 /* A pass that is within a twentieth of the median has no excess to speak of. */
@@ -193,6 +194,7 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 		print_padded(out, text_of("thread"), name_width);
 	fprintf(out, "%*s  ", wall_width, "wall/ms");
 	time_columns_print(out, &times, NULL);
+	shares_print_cells(out, times.threads->trace, NULL);
 	fputs("why\n", out);
 
 	for (size_t i = 0; i < ranking->nr_shown; i++) {
@@ -204,6 +206,7 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 			print_padded(out, *kept->actor->name, name_width);
 		fprintf(out, "%*.*f  ", wall_width, times.decimals, to_ms(kept->wall));
 		time_columns_print(out, &times, verdict.pass.time);
+		shares_print_cells(out, times.threads->trace, &verdict.pass.usage.counts);
 		put_plain(out, why_of(&verdict));
 		putc('\n', out);
 	}
@@ -225,6 +228,7 @@ void slow_print_table(FILE *out, const struct slow_passes *slow)
 			putc('\n', out);
 		after_rows = has_rows;
 		print_heading(out, r, inside);
+		shares_print_usual(out, r, &slow->passes->store);
 		if (!has_rows)
 			continue;
 		print_rows(out, slow, r);
@@ -316,6 +320,7 @@ static void print_json_region(FILE *out, const struct slow_passes *slow,
 		ranking->nr_slow);
 	fprintf(out, "\"wall_ns\": {\"median\": %llu, \"p90\": %llu, \"p99\": %llu, \"max\": %llu}",
 		ranking->median, ranking->p90, ranking->p99, ranking->max);
+	shares_print_usual_json(out, ranking, &slow->passes->store);
 	fputs(", \"slow\": [", out);
 	if (ranking->nr_shown)
 		profile_of_usual(&usual, ranking, &slow->passes->store);

@@ -4,6 +4,7 @@
 
 #include "base/escape.h"
 #include "view/explain/format.h"
+#include "view/explain/shares.h"
 #include "view/explain/tasks.h"
 
 #define MAX_LISTED	3
@@ -119,12 +120,14 @@ void tasks_print_table(FILE *out, const struct threads *threads, size_t max_rows
 		fprintf(out, "%7s  ", "pid");
 		print_padded(out, text_of("comm"), name_width);
 		time_columns_print(out, &times, NULL);
+		shares_print_cells(out, threads->trace, NULL);
 		fputs("why\n", out);
 	}
 	for (const struct row *row = rows; row < end; row++) {
 		fprintf(out, "%7d  ", row->thread->actor.pid);
 		print_padded(out, *row->thread->actor.name, name_width);
 		time_columns_print(out, &times, row->time);
+		shares_print_cells(out, threads->trace, &row->thread->usage.counts);
 		print_why(out, row->thread, times.decimals);
 	}
 	if (nr > max_rows)

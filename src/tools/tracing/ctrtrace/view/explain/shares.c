@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+
+#include "model/topdown/shares.h"
+#include "view/explain/profile.h"
+#include "view/explain/shares.h"
+
+static struct shares with_warning(struct trace *trace, struct shares shares)
+{
+	if (shares.problem)
+		trace_warn(trace, "%s", shares.problem);
+	return shares;
+}
+
+static struct shares of_usual(const struct ranking *ranking, const struct store *store)
+{
+	struct trace *trace = store->threads->trace;
+	struct profile usual;
+
+	profile_of_usual(&usual, ranking, store);
+	return with_warning(trace, topdown_of_values(&trace->columns, usual.value, usual.counted));
+}
+
+/* Those that any of the CPUs has. */
+static u32 offered_shares(const struct topdown *topdown)
+{
+	u32 shares = 0;
+
+	for (int i = 0; i < topdown->nr_kinds; i++)
+		shares |= all_formulas[topdown->kinds[i].formulas].shares;
+	return shares;
+}
+
+void shares_print_cells(FILE *out, struct trace *trace, const struct counts *counts)
+{
+	const struct topdown *topdown = trace->columns.topdown;
+	struct shares shares = { .of = "of" };
+
+	if (!topdown || !offered_shares(topdown))
+		return;
+	if (counts)
+		shares = with_warning(trace, topdown_of_counts(&trace->columns, counts));
+
+	for (u32 left = offered_shares(topdown); left;) {
+		int i = take_lowest_bit(&left), width = strlen(share_titles[i]);
+
+		if (shares.known & BIT(i))
+			fprintf(out, "%*.1f  ", width, 100 * shares.value[i]);
+		else
+			fprintf(out, "%*s  ", width, counts ? "-" : share_titles[i]);
+	}
+	fprintf(out, "%-6s  ", shares.of ?: "-");
+}
+
+void shares_print_usual(FILE *out, const struct ranking *ranking, const struct store *store)
+{
+	static const char * const names[NR_SHARES] = {
+		"frontend", "backend", "bad speculation", "retiring",
+	};
+	struct shares shares;
+
+	if (!store->threads->trace->columns.topdown)
+		return;
+	shares = of_usual(ranking, store);
+	if (shares.known)
+		fprintf(out, "  of a usual pass's %s:", shares.of);
+	for (u32 left = shares.known; left;) {
+		int i = take_lowest_bit(&left);
+
+		fprintf(out, " %.1f%% %s%s", 100 * shares.value[i], names[i], left ? "," : "\n");
+	}
+}
+
+static void print_json_shares(FILE *out, struct shares shares)
+{
+	fputs(", \"topdown\": {", out);
+	for (int i = 0; i < NR_SHARES; i++) {
+		if (shares.known & BIT(i))
+			fprintf(out, "\"%s\": %.6f, ", share_keys[i], shares.value[i]);
+		else
+			fprintf(out, "\"%s\": null, ", share_keys[i]);
+	}
+	if (shares.of)
+		fprintf(out, "\"of\": \"%s\"}", shares.of);
+	else
+		fputs("\"of\": null}", out);
+}
+
+void shares_print_json(FILE *out, struct trace *trace, const struct counts *counts)
+{
+	if (trace->columns.topdown)
+		print_json_shares(out,
+				  with_warning(trace, topdown_of_counts(&trace->columns, counts)));
+}
+
+void shares_print_usual_json(FILE *out, const struct ranking *ranking, const struct store *store)
+{
+	if (store->threads->trace->columns.topdown)
+		print_json_shares(out, of_usual(ranking, store));
+}
