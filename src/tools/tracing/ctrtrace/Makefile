@@ -51,6 +51,7 @@ doc: $(O)/ctrtrace.1
 
 install: $(O)/ctrtrace
 	install -D $< $(DESTDIR)$(prefix)/bin/ctrtrace
+	install -D -m 644 completion.sh $(DESTDIR)$(prefix)/share/bash-completion/completions/ctrtrace
 
 install-doc: $(O)/ctrtrace.1
 	install -D -m 644 $< $(DESTDIR)$(prefix)/share/man/man1/ctrtrace.1
