@@ -7,7 +7,7 @@ override KDIR := $(value KDIR)
 override T := $(value T)
 export CMD KDIR KERNEL T ARCH
 
-.PHONY: help demo test test-all bench fuzz ctrtrace module bundle dist refresh clean
+.PHONY: help demo test test-all bench fuzz ctrtrace module bundle deb dist refresh clean
 .NOTPARALLEL:
 
 help:
@@ -19,11 +19,12 @@ help:
 	@echo 'make ctrtrace  the tool for this machine, at build/ctrtrace'
 	@echo 'make module    build/pmu_trace.ko for the running kernel, or for the headers in KDIR='
 	@echo 'make bundle    selftests, tool and benchmark for a device; takes ARCH='
+	@echo 'make deb       Debian packages of the module and the tool; takes ARCH='
 	@echo 'make dist      a tarball of this project'
 	@echo 'make refresh   rewrite patches/ from src/, selftests/ and Documentation/'
 	@echo 'make clean     remove build/'
 
-demo bundle dist refresh:
+demo bundle deb dist refresh:
 	@lab/$@
 
 test:

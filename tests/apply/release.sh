@@ -35,5 +35,6 @@ only_earlier_releases_have_manifests() {
 
 check 'each manual in a patched tree has the version' patched_tree_has_marks
 check 'ctrtrace --version gives it too' tool_agrees
+check 'and so does debian/changelog' same "$(sed -n '1s/.*(\(.*\)).*/\1/p' "$top/debian/changelog")" "$version"
 check 'only earlier releases have a manifest' only_earlier_releases_have_manifests
 finish
