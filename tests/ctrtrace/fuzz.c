@@ -25,6 +25,7 @@
 #include "view/timeline.h"
 #include "view/views.h"
 #include "write/chrome.h"
+#include "write/perfetto/perfetto.h"
 
 struct block {
 	struct block *next, **link;
@@ -307,7 +308,8 @@ static void run(struct text data, size_t nr_views)
 		states[i] = options.by->start(trace, &options);
 	}
 	if (nr_views > NR_ADDING_VIEWS)
-		timeline_start(trace, chrome_sink_create(sink));
+		timeline_start(trace, data.len / 2 % 2 ? perfetto_sink_create(sink) :
+							 chrome_sink_create(sink));
 	read_all(trace, data);
 
 	for (size_t i = 0; i < nr_views; i++) {

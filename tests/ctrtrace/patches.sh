@@ -11,11 +11,12 @@
 
 tool=$scratch/tree/tools/tracing/ctrtrace
 
-# The linker names each function that it drops.
+# The linker names each function that it drops. Those that protoc-c writes are not ours.
 builds() {
 	make -s -C "$tool" -j"$(nproc)" CFLAGS='-O0 -ffunction-sections' \
 		LDFLAGS=-Wl,--gc-sections,--print-gc-sections 2>&1 | tee "$scratch/make.log"
-	same "$(grep "unused section '\.text\..* in file '[^/]" "$scratch/make.log" || true)" ''
+	same "$(grep "unused section '\.text\..* in file '[^/]" "$scratch/make.log" |
+		grep -v '\.pb-c\.o' || true)" ''
 }
 
 works() {

@@ -27,9 +27,12 @@ without_trace_layout() {
 	grep -v "${patterns[@]}" || true
 }
 
-# zlib chose these names.
-without_zlib_names() {
-	grep -vE 'CHECK:CAMELCASE: .*<(inflate(Init2|Reset|End)|zError)>$' || true
+# zlib and protobuf-c chose these names.
+without_library_names() {
+	local zlib='inflate(Init2|Reset|End)|zError|compressBound'
+	local protobuf='ProtobufCBinaryData|Trace|TracePacket|DebugAnnotation|(Track|Ftrace|Interned)[DE]\w*'
+
+	grep -vE "CHECK:CAMELCASE: .*<($zlib|$protobuf)>\$" || true
 }
 
 is_clean() {
@@ -41,7 +44,7 @@ is_clean() {
 	# It has nothing to say about a clean patch, and ends any other with its totals.
 	[[ -z $report || $report == *'lines checked'*'status 1' ]] || die "checkpatch broke: $report"
 	same "$(grep -v -e '^total: ' -e '^status 1$' <<<"$report" | without_trace_layout |
-		without_zlib_names)" ''
+		without_library_names)" ''
 }
 
 # checkpatch is slow, so a patch that it has passed is not given to it again.

@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-#   make                     needs libtracefs 1.6, libtraceevent, libzstd and zlib
+#   make                     needs libtracefs 1.6, libtraceevent, libzstd, zlib and protobuf-c
 #   make STATIC=1            one file for a device
 #   make install install-doc the second needs rst2man
 #
-# O=, CROSS_COMPILE=, PKG_CONFIG=, EXTRA_CFLAGS=, DESTDIR= and prefix= do the usual.
+# O=, CROSS_COMPILE=, PKG_CONFIG=, PROTOC_C=, EXTRA_CFLAGS=, DESTDIR= and prefix= do the usual.
 
 O		?= .
 prefix		?= /usr/local
 PKG_CONFIG	?= pkg-config
+PROTOC_C	?= protoc-c
 RST2MAN		?= rst2man
 CFLAGS		?= -O2 -g
 
@@ -17,7 +18,7 @@ CC := $(CROSS_COMPILE)gcc
 endif
 
 sources := $(sort $(wildcard */*.c */*/*.c))
-libraries := libtracefs libtraceevent libzstd zlib
+libraries := libtracefs libtraceevent libzstd zlib libprotobuf-c
 
 ifeq ($(STATIC),1)
 # libtraceevent could load plugins, but we never ask it to.
@@ -34,8 +35,9 @@ endif
 
 flags := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Werror \
 	 -Wno-unused-parameter -Wno-missing-field-initializers -Wshadow \
-	 -Wmissing-prototypes -I. $(includes) $(CFLAGS) $(EXTRA_CFLAGS)
-objects := $(sources:%.c=$(O)/%.o)
+	 -Wmissing-prototypes -I. -I$(O) $(includes) $(CFLAGS) $(EXTRA_CFLAGS)
+messages := $(O)/pftrace.pb-c
+objects := $(sources:%.c=$(O)/%.o) $(messages).o
 
 $(O)/ctrtrace: $(objects)
 	$(CC) $(flags) $(LDFLAGS) -o $@ $^ $(link) -lm
@@ -43,6 +45,15 @@ $(O)/ctrtrace: $(objects)
 $(O)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(flags) -MMD -MP -c -o $@ $<
+
+$(O)/%.pb-c.c $(O)/%.pb-c.h: write/perfetto/%.proto
+	@mkdir -p $(O)
+	$(PROTOC_C) --proto_path=$(<D) --c_out=$(O) $<
+
+$(messages).o: $(messages).c Makefile
+	$(CC) $(CPPFLAGS) $(flags) -c -o $@ $<
+
+$(filter $(O)/write/perfetto/%,$(objects)): $(messages).h
 
 $(O)/ctrtrace.1: ../../../Documentation/tools/ctrtrace/ctrtrace.rst
 	$(RST2MAN) --halt=warning $< $@
@@ -57,7 +68,7 @@ install-doc: $(O)/ctrtrace.1
 	install -D -m 644 $< $(DESTDIR)$(prefix)/share/man/man1/ctrtrace.1
 
 clean:
-	rm -f $(O)/ctrtrace $(O)/ctrtrace.1 $(objects) $(objects:.o=.d)
+	rm -f $(O)/ctrtrace $(O)/ctrtrace.1 $(objects) $(objects:.o=.d) $(messages).[ch]
 
 .PHONY: doc install install-doc clean
 

@@ -8,9 +8,8 @@
 #include "capture/signals.h"
 #include "capture/status.h"
 #include "cmd/stat.h"
+#include "cmd/timeline.h"
 #include "view/compare/runs.h"
-#include "view/timeline.h"
-#include "write/chrome.h"
 #include "write/output.h"
 
 /* With -r, @status is that of the first run that failed. */
@@ -44,11 +43,9 @@ static void prepare(struct stat_run *run)
 	run->view = options->view.by->start(run->trace, &options->view);
 	run->report = output_open(options->output);
 	if (options->timeline) {
-		run->timeline = output_open(options->timeline);
-		if (run->timeline->file == run->report->file)
+		if (!strcmp(options->timeline, "-") && run->report->file == stdout)
 			die_of_usage("the timeline and the report cannot share standard output");
-		output_watch(run->timeline, OUTPUT_OPTIONAL);
-		timeline_start(run->trace, chrome_sink_create(run->timeline->file));
+		run->timeline = timeline_open(run->trace, options->timeline, OUTPUT_OPTIONAL);
 	}
 }
 
@@ -145,7 +142,7 @@ static void print_results(struct stat_run *run, struct table *table)
 	const struct options *options = run->options;
 
 	if (run->timeline)
-		output_close(run->timeline);
+		timeline_close(run->trace, run->timeline);
 
 	/* The run cannot be had again, so a slip here must not cost its result. */
 	if (options->view.sort && !table_find(table, options->view.sort))

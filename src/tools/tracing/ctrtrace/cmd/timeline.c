@@ -8,7 +8,29 @@
 #include "read/input.h"
 #include "view/timeline.h"
 #include "write/chrome.h"
-#include "write/output.h"
+#include "write/perfetto/perfetto.h"
+
+bool timeline_is_native(const char *path)
+{
+	const char *dot = strrchr(path, '.');
+
+	return dot && !strcmp(dot, ".pftrace");
+}
+
+struct output *timeline_open(struct trace *trace, const char *path, enum output_need need)
+{
+	struct output *output = output_open(path);
+
+	output_watch(output, need);
+	timeline_start(trace, timeline_is_native(path) ? perfetto_sink_create(output->file) :
+							 chrome_sink_create(output->file));
+	return output;
+}
+
+void timeline_close(struct trace *trace, struct output *output)
+{
+	output_close(output);
+}
 
 static bool is_same_file(const char *input, const char *output)
 {
@@ -31,11 +53,9 @@ static int run_timeline(struct options *options)
 		die("%s is the trace itself; give the timeline another name", options->output);
 
 	select_from_file(options, trace);
-	output = output_open(options->output);
-	output_watch(output, OUTPUT_ESSENTIAL);
-	timeline_start(trace, chrome_sink_create(output->file));
+	output = timeline_open(trace, options->output, OUTPUT_ESSENTIAL);
 	read_trace(trace, path);
-	output_close(output);
+	timeline_close(trace, output);
 	warnings_print(&trace->warnings);
 	return 0;
 }
@@ -43,7 +63,7 @@ static int run_timeline(struct options *options)
 const struct command timeline_command = {
 	.name = "timeline",
 	.usage = "[--columns LIST] -o OUT FILE",
-	.summary = "Turns a saved trace into JSON for ui.perfetto.dev or chrome://tracing.",
+	.summary = "Draws a saved trace for Perfetto: natively if OUT is *.pftrace, or as JSON.",
 	.takes = "Co" SELECTION_OPTIONS,
 	.run = run_timeline,
 };

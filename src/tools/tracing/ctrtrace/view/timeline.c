@@ -8,6 +8,8 @@
 #include "view/gap-tracks.h"
 #include "view/gpu-tracks.h"
 #include "view/timeline.h"
+#include "view/tracks/counters.h"
+#include "view/tracks/queue.h"
 
 /* The kernel spreads a count over several records only if each gets this much. */
 #define SPREAD_COUNT	BIT(31)
@@ -23,6 +25,7 @@ struct cpu_track {
 	bool ipc_raised;
 	struct cpu_span irq;		/* what one interrupt has run without a break */
 	bool has_irq_track;
+	struct counter_tracks counters;
 };
 
 struct thread_track {
@@ -33,6 +36,7 @@ struct thread_track {
 struct timeline {
 	struct listener listener;
 	struct regions regions;
+	struct region_queue queue;
 	struct trace *trace;
 	struct sink *sink;
 	struct map cpus;
@@ -48,6 +52,9 @@ static struct cpu_track *get_cpu(struct timeline *timeline, int cpu)
 		snprintf(track->ipc_name, sizeof(track->ipc_name), "CPU %d IPC", cpu);
 		snprintf(name, sizeof(name), "CPU %d", cpu);
 		track->track = (struct track){ TRACK_CPU, 0, cpu };
+		track->counters = (struct counter_tracks){
+			timeline->sink, &timeline->trace->columns, track->track,
+		};
 		timeline->sink->name_track(timeline->sink, track->track, text_of(name));
 	}
 	return track;
@@ -94,17 +101,18 @@ static void draw_ipc(struct timeline *timeline, struct cpu_track *cpu, u64 time,
 	timeline->sink->counter(timeline->sink, cpu->track, time, ratio_arg(cpu->ipc_name, ipc));
 }
 
-/* Idle is the gap between slices, and a slice of unknown length has none. */
-static void draw_pending(struct timeline *timeline, struct cpu_track *cpu)
+/* Nothing is known of what the CPU counted after its last slice. */
+static void lower_counters(struct timeline *timeline, struct cpu_track *cpu)
+{
+	if (cpu->ipc_raised)
+		draw_ipc(timeline, cpu, cpu->drawn_until, 0);
+	counter_tracks_set(&cpu->counters, cpu->drawn_until, NULL);
+}
+
+static void draw_slice(struct timeline *timeline, struct cpu_track *cpu, u64 ns)
 {
 	const struct slice *slice = &cpu->pending;
-	u64 room = slice->end > cpu->drawn_until ? slice->end - cpu->drawn_until : 0;
-	u64 ns = slice->counts.value[COLUMN_NS] < room ? slice->counts.value[COLUMN_NS] : room;
 	double ipc;
-
-	/* What ran in between is not in the trace. */
-	if (cpu->ipc_raised && room - ns > CLOCK_SKEW_NS)
-		draw_ipc(timeline, cpu, cpu->drawn_until, 0);
 
 	if (slice->task->pid) {
 		struct span span = {
@@ -118,6 +126,24 @@ static void draw_pending(struct timeline *timeline, struct cpu_track *cpu)
 		draw_ipc(timeline, cpu, slice->end - ns, slice->task->pid ? ipc : 0);
 	else if (cpu->ipc_raised)
 		draw_ipc(timeline, cpu, slice->end - ns, 0);
+}
+
+/* Idle is the gap between slices, and a slice of unknown length has none. */
+static void draw_pending(struct timeline *timeline, struct cpu_track *cpu)
+{
+	const struct slice *slice = &cpu->pending;
+	u64 room = slice->end > cpu->drawn_until ? slice->end - cpu->drawn_until : 0;
+	u64 ns = slice->counts.value[COLUMN_NS] < room ? slice->counts.value[COLUMN_NS] : room;
+
+	/* What ran in between is not in the trace. */
+	if (room - ns > CLOCK_SKEW_NS)
+		lower_counters(timeline, cpu);
+
+	if (timeline->sink->is_native)
+		counter_tracks_set(&cpu->counters, slice->end - ns,
+				   slice->task->pid ? &slice->counts : NULL);
+	else
+		draw_slice(timeline, cpu, ns);
 
 	cpu->drawn_until = slice->end;
 	cpu->pending = (struct slice){};
@@ -185,15 +211,25 @@ static void on_span(struct listener *listener, const struct cpu_span *span)
 	counts_add(&run->counts, &span->counts);
 }
 
-static void on_region(struct regions *regions, const struct region *region)
+static void draw_region(struct region_queue *queue, const struct region *region)
 {
-	struct timeline *timeline = container_of(regions, struct timeline, regions);
+	struct timeline *timeline = container_of(queue, struct timeline, queue);
 	struct span span = {
 		.track = track_of_task(timeline, region->task), .category = "region",
 		.name = *region->name, .begin = region->begin, .ns = region->end - region->begin,
 	};
 
 	draw_with_counts(timeline, span, region->task, &region->counts);
+}
+
+static void on_region(struct regions *regions, const struct region *region)
+{
+	struct timeline *timeline = container_of(regions, struct timeline, regions);
+
+	if (timeline->sink->is_native)
+		region_queue_add(&timeline->queue, region);
+	else
+		draw_region(&timeline->queue, region);
 }
 
 static void on_instant(struct regions *regions, const struct marker *marker)
@@ -248,9 +284,9 @@ static void on_end(struct listener *listener)
 			draw_pending(timeline, cpu);
 		if (cpu->irq.irq)
 			draw_irq(timeline, cpu);
-		if (cpu->ipc_raised)
-			draw_ipc(timeline, cpu, cpu->drawn_until, 0);
+		lower_counters(timeline, cpu);
 	}
+	region_queue_flush(&timeline->queue);
 	gap_tracks_draw(timeline->trace, timeline->sink);
 	name_threads(timeline);
 	timeline->sink->end(timeline->sink, missing_records(&timeline->trace->missing),
@@ -263,6 +299,7 @@ void timeline_start(struct trace *trace, struct sink *sink)
 
 	timeline->trace = trace;
 	timeline->sink = sink;
+	timeline->queue.draw = draw_region;
 	timeline->regions = (struct regions){
 		.closed = on_region, .instant = on_instant, .prompt = !trace->live,
 	};

@@ -33,7 +33,10 @@ struct arg {
 	};
 };
 
-/* What happened on a track. An instant has no @ns and no @args. */
+/*
+ * What happened on a track. An instant has no @ns and no @args. An arrow leads from an
+ * instant to the span that has the same @flow, unless that is 0.
+ */
 struct span {
 	struct track track;
 	const char *category;
@@ -42,10 +45,13 @@ struct span {
 	u64 ns;
 	const struct arg *args;
 	size_t nr_args;
+	u64 flow;
 };
 
 /**
  * struct sink - one format of timeline; it keeps nothing that it is passed
+ * @is_native: it is Perfetto's own. It has flows and the hooks after @end, and of two spans
+ *	       that begin at one instant, it needs the outer one first.
  * @name_group: names the group of a track, before or after its use
  * @name_track: names the track itself
  * @span: draws a span; spans come roughly in the order of their ends
@@ -54,8 +60,10 @@ struct span {
  *	   @cookie pair it with the other end
  * @counter: sets a counter of a track's group, from @time on
  * @end: completes the file
+ * @counters: sets several counters of the track itself, which has no spans
  */
 struct sink {
+	bool is_native;
 	void (*name_group)(struct sink *sink, struct track track, struct text name);
 	void (*name_track)(struct sink *sink, struct track track, struct text name);
 	void (*span)(struct sink *sink, const struct span *span);
@@ -63,6 +71,9 @@ struct sink {
 	void (*async)(struct sink *sink, const struct span *at, u64 cookie, bool begins);
 	void (*counter)(struct sink *sink, struct track track, u64 time, struct arg value);
 	void (*end)(struct sink *sink, u64 lost, const struct warnings *warnings);
+
+	void (*counters)(struct sink *sink, struct track track, u64 time, const struct arg *values,
+			 size_t nr);
 };
 
 static inline struct arg number_arg(const char *name, u64 number)
