@@ -10,6 +10,9 @@
 #include "write/chrome.h"
 #include "write/perfetto/perfetto.h"
 
+/* A viewer runs in a browser's tab, and needs several times the file's size. */
+#define MAX_JSON_MB	200
+
 bool timeline_is_native(const char *path)
 {
 	const char *dot = strrchr(path, '.');
@@ -30,6 +33,11 @@ struct output *timeline_open(struct trace *trace, const char *path, enum output_
 void timeline_close(struct trace *trace, struct output *output)
 {
 	output_close(output);
+	if (!timeline_is_native(output->path) && !output->failed &&
+	    output->size > MAX_JSON_MB * 1000000ULL)
+		trace_warn(trace,
+			   "the timeline is %llu MB of JSON, which may be too large for a viewer; a name that ends in .pftrace gives a far smaller one",
+			   output->size / 1000000);
 }
 
 static bool is_same_file(const char *input, const char *output)

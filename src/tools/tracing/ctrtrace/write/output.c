@@ -108,6 +108,7 @@ static ssize_t write_watched(void *cookie, const char *data, size_t size)
 
 	if (!output->failed && fwrite(data, 1, size, output->watched) != size)
 		give_up(output);
+	output->size += size;
 	return size;
 }
 

@@ -17,6 +17,7 @@ struct output {
 	FILE *watched;		/* the file that is behind @file, after output_watch() */
 	enum output_need need;
 	bool failed;
+	unsigned long long size;	/* what has gone to @watched */
 	struct output *next;
 };
 
