@@ -29,6 +29,7 @@ struct gpu_timeline {
 	struct map gpus;
 	struct map ended;
 	struct ended_run *latest;
+	u64 nr_flows;
 };
 
 static const char * const level_names[] = {
@@ -76,6 +77,27 @@ static int channel_of_counter(u32 id)
 	return id >= FIRST_GP_COUNTER ? CHANNEL_GP : -1;
 }
 
+/* Returns the flow that leads from there to the job's first run. */
+static u64 draw_submission(struct gpu_timeline *timeline, const struct run *run)
+{
+	const struct job *job = &run->job;
+	struct sink *sink = timeline->sink;
+	struct span instant = {
+		.track = { TRACK_THREAD, job->tgid ?: job->pid, job->pid }, .category = "submit",
+		.name = text_of("GPU job"), .begin = run->begin - run->wait,
+		.flow = ++timeline->nr_flows,
+	};
+
+	/* The trace may have no other word of this thread. */
+	if (!map_find(&timeline->jobs.trace->tasks, job->pid, 0)) {
+		if (!map_find(&timeline->jobs.trace->tasks, instant.track.group, 0))
+			sink->name_group(sink, instant.track, *job->comm);
+		sink->name_track(sink, instant.track, *job->comm);
+	}
+	sink->instant(sink, &instant);
+	return instant.flow;
+}
+
 static void draw_run(struct gpu_timeline *timeline, struct ended_run *ended)
 {
 	const struct run *run = &ended->run;
@@ -93,6 +115,8 @@ static void draw_run(struct gpu_timeline *timeline, struct ended_run *ended)
 	snprintf(fence, sizeof(fence), "%llu:%llu", job->context, job->seqno);
 	if (run->waited)
 		args[span.nr_args++] = number_arg("wait_ns", run->wait);
+	if (run->waited && job->pid && timeline->sink->is_native)
+		span.flow = draw_submission(timeline, run);
 	if (run->failed)
 		args[span.nr_args++] = (struct arg){ .name = "failed", .type = ARG_TRUE };
 	for (int i = 0; i < ended->nr_counters; i++)
