@@ -249,6 +249,8 @@ static void choose_sources(void)
 		plan.details = plan.details ?: sources_by_default();
 	else if (plan.sources & SOURCE_MARKERS)
 		plan.details |= DETAIL_MARKER;
+	if (plan.draws_threads)
+		plan.details |= DETAIL_WAKEUP | DETAIL_IRQ;
 	error = sources_choose(plan.details);
 	if (error)
 		refuse("choose the log's sources", error, NULL);

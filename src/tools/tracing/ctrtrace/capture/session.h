@@ -21,11 +21,13 @@ struct session_options {
  * @sources: a mask of enum source; the GPU's events are left off where the kernel has none
  * @details: a mask of enum detail; a kernel without the log is refused unless it is 0
  * @saved: the trace is for questions not yet asked, so by default it has more of all
+ * @draws_threads: it needs wake-ups and interrupts too, but only if the kernel has the log
  */
 struct session_plan {
 	unsigned int sources;
 	u32 details;
 	bool saved;
+	bool draws_threads;
 };
 
 /* Finds the control files, loading the module if need be, or exits with the reason. */

@@ -55,6 +55,7 @@ static void open_feed(struct stat_run *run)
 	struct session_plan plan = {
 		.sources = options->timeline ? ~0U : options->view.by->source,
 		.details = view_details(&options->view),
+		.draws_threads = options->timeline && timeline_is_native(options->timeline),
 	};
 
 	feed_open(run->trace, &options->session, &plan, &run->target);

@@ -64,6 +64,12 @@ void trace_unlisten(struct trace *trace, struct listener *listener)
 	survey_listeners(trace);
 }
 
+void trace_show_all(struct listener *first)
+{
+	for (struct listener *listener = first; listener; listener = listener->next)
+		listener->sees_all = true;
+}
+
 struct cpu *trace_cpu(struct trace *trace, int number)
 {
 	while (trace->nr_cpus <= number) {
@@ -131,6 +137,7 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 {
 	struct slice slice;
 	struct link link;
+	bool wanted;
 
 	if (record->slice.form != trace->tracers.chosen) {
 		trace->tracers.nr_left_out++;
@@ -155,11 +162,10 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 	slice.counts.missed = ~slice.counts.counted;
 	slice.counts.lacking = false;
 	trace->nr_slices++;
-	if (!trace_wants_counts(trace, slice.task, slice.end))
-		return;
+	wanted = trace_wants_counts(trace, slice.task, slice.end);
 
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
-		if (listener->slice)
+		if (listener->slice && (wanted || listener->sees_all))
 			listener->slice(listener, &slice);
 }
 
@@ -193,12 +199,12 @@ static void deliver_loss(struct trace *trace, const struct record *record)
 
 static void deliver_gpu(struct trace *trace, const struct record *record)
 {
+	bool wanted = record->type == RECORD_GPU_LEVEL ? window_has(&trace->window, record->time) :
+		      wants_event(trace, record->pid, record->tgid, record->time);
+
 	trace->nr_gpu_records++;
-	if (record->type == RECORD_GPU_LEVEL ? !window_has(&trace->window, record->time) :
-	    !wants_event(trace, record->pid, record->tgid, record->time))
-		return;
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
-		if (listener->gpu)
+		if (listener->gpu && (wanted || listener->sees_all))
 			listener->gpu(listener, record);
 }
 
@@ -374,9 +380,12 @@ void trace_deliver_slice(struct trace *trace, const struct slice *slice)
 
 void trace_deliver_marker(struct trace *trace, const struct marker *marker)
 {
+	bool wanted = wants_event(trace, marker->task->pid, marker->task->tgid, marker->time);
+
 	trace->nr_markers++;
-	if (wants_event(trace, marker->task->pid, marker->task->tgid, marker->time))
-		trace_notify(trace, marker, marker);
+	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
+		if (listener->marker && (wanted || listener->sees_all))
+			listener->marker(listener, marker);
 }
 
 bool trace_needs_order(const struct trace *trace)

@@ -65,11 +65,14 @@ struct marker {
  * and that gets its spans in any order.
  * One that only keeps sums of some spans has @sum_for in place of @span. That returns the
  * sum that a span's counts are to be added to, or NULL, and then they are never decoded.
+ * One that @sees_all has its @sum_for, @marker, @gpu and, with no log, @slice called even
+ * for what the trace's target, pids and window leave out.
  * After @gap, nothing is known of that CPU until @resume.
  */
 struct listener {
 	bool adds_up;
 	bool prefers_spans;
+	bool sees_all;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
 	struct counts *(*sum_for)(struct listener *listener, const struct bare_span *span);
 	void (*task_switch)(struct listener *listener, const struct task_switch *change);
@@ -226,6 +229,8 @@ static inline bool trace_has_counts(const struct trace *trace)
 struct trace *trace_create(const char *column_names);
 void trace_listen(struct trace *trace, struct listener *listener);
 void trace_unlisten(struct trace *trace, struct listener *listener);
+/* Makes @first see all, and each listener that has been added since. */
+void trace_show_all(struct listener *first);
 struct cpu *trace_cpu(struct trace *trace, int number);
 /* @tgid may be 0, and @comm no text at all. */
 struct task *trace_task(struct trace *trace, int pid, int tgid, struct text comm);

@@ -4,12 +4,15 @@
 
 #include "base/alloc.h"
 #include "model/regions.h"
+#include "model/threads/follow.h"
+#include "model/threads/ordinary.h"
 #include "view/atrace.h"
 #include "view/gap-tracks.h"
 #include "view/gpu-tracks.h"
 #include "view/timeline.h"
 #include "view/tracks/counters.h"
 #include "view/tracks/queue.h"
+#include "view/tracks/sched.h"
 
 /* The kernel spreads a count over several records only if each gets this much. */
 #define SPREAD_COUNT	BIT(31)
@@ -31,6 +34,12 @@ struct cpu_track {
 struct thread_track {
 	const struct task *task;
 	struct track track;
+};
+
+/* What a native timeline has beside the others. */
+struct native {
+	struct threads threads;
+	struct ordinary ordinary;
 };
 
 struct timeline {
@@ -264,6 +273,14 @@ static void name_threads(struct timeline *timeline)
 	const struct map *tasks = &timeline->trace->tasks;
 	struct sink *sink = timeline->sink;
 
+	/* There, every thread has a track of its states. */
+	for (size_t i = 0; i < tasks->nr && sink->is_native; i++) {
+		const struct task *task = tasks->entries[i].value;
+
+		if (task->pid && sched_tracks_show(timeline->trace, task))
+			track_of_task(timeline, task);
+	}
+
 	for (size_t i = 0; i < timeline->threads.nr; i++) {
 		const struct thread_track *thread = timeline->threads.entries[i].value;
 		const struct task *leader = map_find(tasks, thread->track.group, 0);
@@ -293,6 +310,17 @@ static void on_end(struct listener *listener)
 			    &timeline->trace->warnings);
 }
 
+/* A thread that the user chose may wait for any other, at any time. */
+static void follow_all_threads(struct timeline *timeline)
+{
+	struct native *native = zalloc(sizeof(*native));
+
+	follow_threads(&native->threads, timeline->trace);
+	ordinary_start(&native->ordinary, timeline->trace);
+	sched_tracks_start(&native->threads, timeline->sink);
+	trace_show_all(&native->threads.listener);
+}
+
 void timeline_start(struct trace *trace, struct sink *sink)
 {
 	struct timeline *timeline = zalloc(sizeof(*timeline));
@@ -304,10 +332,13 @@ void timeline_start(struct trace *trace, struct sink *sink)
 		.closed = on_region, .instant = on_instant, .prompt = !trace->live,
 	};
 	timeline->listener = (struct listener){
-		.span = on_span, .slice = on_slice, .loss = on_loss, .end = on_end,
+		.span = sink->is_native ? NULL : on_span, .slice = on_slice, .loss = on_loss,
+		.end = on_end,
 	};
 
 	sink->name_group(sink, (struct track){ .kind = TRACK_CPU }, text_of("CPUs"));
+	if (sink->is_native)
+		follow_all_threads(timeline);
 	regions_start(&timeline->regions, trace);
 	gpu_tracks_start(trace, sink);
 	trace_listen(trace, &timeline->listener);

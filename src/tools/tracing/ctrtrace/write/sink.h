@@ -48,6 +48,35 @@ struct span {
 	u64 flow;
 };
 
+/* The idle task's pid is 0. */
+#define IDLE_NAME	"swapper"
+
+enum cpu_event_type { CPU_SWITCH, CPU_WAKEUP, CPU_IOWAIT, CPU_IRQ_ENTRY, CPU_IRQ_EXIT, CPU_LOSS };
+
+/**
+ * struct cpu_event - what the scheduler or an interrupt did; a CPU's switches come in order
+ * @type: what; CPU_IOWAIT follows the switch from such a thread, and CPU_LOSS has no time
+ * @cpu: where
+ * @time: when
+ * @current: the thread that woke another, or was interrupted
+ * @number: the thread that runs next, is woken or waits; or the interrupt
+ * @name: its name
+ * @state: that of the thread that leaves, as ps writes it; '+' if preempted, '?' if unknown
+ * @in_irq: an interrupt made the wake-up
+ * @soft: the interrupt is a softirq
+ */
+struct cpu_event {
+	enum cpu_event_type type;
+	int cpu;
+	u64 time;
+	int current;
+	int number;
+	struct text name;
+	char state;
+	bool in_irq;
+	bool soft;
+};
+
 /**
  * struct sink - one format of timeline; it keeps nothing that it is passed
  * @is_native: it is Perfetto's own. It has flows and the hooks after @end, and of two spans
@@ -61,6 +90,7 @@ struct span {
  * @counter: sets a counter of a track's group, from @time on
  * @end: completes the file
  * @counters: sets several counters of the track itself, which has no spans
+ * @cpu_event: feeds the viewer's own tracks of CPUs, thread states and interrupts
  */
 struct sink {
 	bool is_native;
@@ -74,6 +104,7 @@ struct sink {
 
 	void (*counters)(struct sink *sink, struct track track, u64 time, const struct arg *values,
 			 size_t nr);
+	void (*cpu_event)(struct sink *sink, const struct cpu_event *event);
 };
 
 static inline struct arg number_arg(const char *name, u64 number)

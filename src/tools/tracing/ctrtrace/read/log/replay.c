@@ -68,8 +68,11 @@ static void deliver_span(struct replay *replay, const u32 *item, const struct ba
 static inline void add_to_sums(struct replay *replay, const u32 *item,
 			       const struct bare_span *span, bool ends_slice)
 {
+	bool wanted = trace_wants_counts(replay->trace, span->task, span->end);
+
 	for (struct listener *to = replay->trace->followers; to; to = to->next_follower) {
-		struct counts *sum = to->sum_for ? to->sum_for(to, span) : NULL;
+		bool takes = to->sum_for && (wanted || to->sees_all);
+		struct counts *sum = takes ? to->sum_for(to, span) : NULL;
 
 		if (sum) {
 			context_add_span(replay->context, item, sum);
@@ -113,8 +116,7 @@ static inline __inlined u64 close_span(struct replay *replay, const u32 *item, b
 
 	context->time = replay->due;
 	trace->nr_slices += ends_slice;
-	if (trace_wants_counts(trace, span.task, span.end))
-		add_to_sums(replay, item, &span, ends_slice);
+	add_to_sums(replay, item, &span, ends_slice);
 	if (trace->needs_spans)
 		deliver_span(replay, item, &span, ends_slice);
 	context->entered = false;

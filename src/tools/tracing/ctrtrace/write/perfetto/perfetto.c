@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "base/alloc.h"
+#include "write/perfetto/ftrace.h"
 #include "write/perfetto/perfetto.h"
 #include "write/perfetto/tracks.h"
 
@@ -15,6 +16,7 @@ struct perfetto {
 	struct sink sink;
 	struct packets packets;
 	struct tracks tracks;
+	struct ftrace ftrace;
 	u64 earliest;
 };
 
@@ -42,12 +44,17 @@ static struct TrackEvent event_on(u64 uuid, TrackEvent__Kind type)
 	return event;
 }
 
+static void note_time(struct perfetto *perfetto, u64 time)
+{
+	if (time && (!perfetto->earliest || time < perfetto->earliest))
+		perfetto->earliest = time;
+}
+
 static void put_event(struct perfetto *perfetto, struct TrackEvent *event, u64 time)
 {
 	struct TracePacket packet = TRACE_PACKET__INIT;
 
-	if (time && (!perfetto->earliest || time < perfetto->earliest))
-		perfetto->earliest = time;
+	note_time(perfetto, time);
 	packet.has_timestamp = true;
 	packet.timestamp = time;
 	packet.track_event = event;
@@ -204,6 +211,12 @@ static void put_counters(struct sink *sink, struct track track, u64 time, const 
 				 nr - i < MAX_EXTRA_COUNTERS ? nr - i : MAX_EXTRA_COUNTERS);
 }
 
+static void put_cpu_event(struct sink *sink, const struct cpu_event *event)
+{
+	note_time(to_perfetto(sink), event->time);
+	ftrace_put(&to_perfetto(sink)->ftrace, event);
+}
+
 /* They are instants at the very beginning, where the viewer opens. */
 static void put_warnings(struct perfetto *perfetto, u64 lost, const struct warnings *warnings)
 {
@@ -221,6 +234,7 @@ static void end_file(struct sink *sink, u64 lost, const struct warnings *warning
 {
 	struct perfetto *perfetto = to_perfetto(sink);
 
+	ftrace_flush(&perfetto->ftrace);
 	put_warnings(perfetto, lost, warnings);
 	packets_flush(&perfetto->packets);
 }
@@ -231,11 +245,12 @@ struct sink *perfetto_sink_create(FILE *out)
 
 	perfetto->packets.out = out;
 	perfetto->tracks.packets = &perfetto->packets;
+	ftrace_start(&perfetto->ftrace, &perfetto->packets);
 	perfetto->sink = (struct sink){
 		.is_native = true,
 		.name_group = name_group, .name_track = name_track, .span = put_span,
 		.instant = put_instant, .async = put_async, .counter = put_counter,
-		.counters = put_counters, .end = end_file,
+		.counters = put_counters, .cpu_event = put_cpu_event, .end = end_file,
 	};
 	return &perfetto->sink;
 }
