@@ -309,7 +309,8 @@ static void run(struct text data, size_t nr_views)
 	}
 	if (nr_views > NR_ADDING_VIEWS)
 		timeline_start(trace, data.len / 2 % 2 ? perfetto_sink_create(sink) :
-							 chrome_sink_create(sink));
+							 chrome_sink_create(sink),
+			       &(struct explain_options){ .has_limit = true });
 	read_all(trace, data);
 
 	for (size_t i = 0; i < nr_views; i++) {

@@ -45,7 +45,8 @@ static void prepare(struct stat_run *run)
 	if (options->timeline) {
 		if (!strcmp(options->timeline, "-") && run->report->file == stdout)
 			die_of_usage("the timeline and the report cannot share standard output");
-		run->timeline = timeline_open(run->trace, options->timeline, OUTPUT_OPTIONAL);
+		run->timeline = timeline_open(run->trace, options->timeline, OUTPUT_OPTIONAL,
+					      &options->explain);
 	}
 }
 

@@ -20,13 +20,14 @@ bool timeline_is_native(const char *path)
 	return dot && !strcmp(dot, ".pftrace");
 }
 
-struct output *timeline_open(struct trace *trace, const char *path, enum output_need need)
+struct output *timeline_open(struct trace *trace, const char *path, enum output_need need,
+			     const struct explain_options *slow)
 {
 	struct output *output = output_open(path);
 
 	output_watch(output, need);
 	timeline_start(trace, timeline_is_native(path) ? perfetto_sink_create(output->file) :
-							 chrome_sink_create(output->file));
+							 chrome_sink_create(output->file), slow);
 	return output;
 }
 
@@ -59,9 +60,11 @@ static int run_timeline(struct options *options)
 		die_of_usage("say where the timeline goes, with -o OUT");
 	if (is_same_file(path, options->output))
 		die("%s is the trace itself; give the timeline another name", options->output);
+	if (options->explain.has_limit && !timeline_is_native(options->output))
+		die_of_usage("only a timeline whose name ends in .pftrace shows slow passes");
 
 	select_from_file(options, trace);
-	output = timeline_open(trace, options->output, OUTPUT_ESSENTIAL);
+	output = timeline_open(trace, options->output, OUTPUT_ESSENTIAL, &options->explain);
 	read_trace(trace, path);
 	timeline_close(trace, output);
 	warnings_print(&trace->warnings);
@@ -70,8 +73,8 @@ static int run_timeline(struct options *options)
 
 const struct command timeline_command = {
 	.name = "timeline",
-	.usage = "[--columns LIST] -o OUT FILE",
+	.usage = "[--columns LIST] [--slower-than TIME] -o OUT FILE",
 	.summary = "Draws a saved trace for Perfetto: natively if OUT is *.pftrace, or as JSON.",
-	.takes = "Co" SELECTION_OPTIONS,
+	.takes = "CLQo" SELECTION_OPTIONS,
 	.run = run_timeline,
 };

@@ -13,6 +13,7 @@
 #include "view/tracks/counters.h"
 #include "view/tracks/queue.h"
 #include "view/tracks/sched.h"
+#include "view/tracks/slow.h"
 
 /* The kernel spreads a count over several records only if each gets this much. */
 #define SPREAD_COUNT	BIT(31)
@@ -46,6 +47,7 @@ struct timeline {
 	struct listener listener;
 	struct regions regions;
 	struct region_queue queue;
+	struct slow_tracks *slow;
 	struct trace *trace;
 	struct sink *sink;
 	struct map cpus;
@@ -82,12 +84,14 @@ static struct track track_of_task(struct timeline *timeline, const struct task *
 }
 
 static void draw_with_counts(struct timeline *timeline, struct span span, const struct task *task,
-			     const struct counts *counts)
+			     const struct counts *counts, const char *why)
 {
 	const struct columns *columns = &timeline->trace->columns;
-	struct arg args[MAX_COLUMNS + 4];
+	struct arg args[MAX_COLUMNS + 5];
 	double ipc;
 
+	if (why)
+		args[span.nr_args++] = (struct arg){ "why", ARG_STRING, .string = why };
 	args[span.nr_args++] = number_arg("pid", task->pid);
 	if (task->tgid)
 		args[span.nr_args++] = number_arg("tgid", task->tgid);
@@ -129,7 +133,7 @@ static void draw_slice(struct timeline *timeline, struct cpu_track *cpu, u64 ns)
 			.begin = slice->end - ns, .ns = ns,
 		};
 
-		draw_with_counts(timeline, span, slice->task, &slice->counts);
+		draw_with_counts(timeline, span, slice->task, &slice->counts, NULL);
 	}
 	if (counts_ipc(&slice->counts, &timeline->trace->columns, &ipc))
 		draw_ipc(timeline, cpu, slice->end - ns, slice->task->pid ? ipc : 0);
@@ -196,7 +200,7 @@ static void draw_irq(struct timeline *timeline, struct cpu_track *cpu)
 		timeline->sink->name_track(timeline->sink, span.track, text_of(name));
 	}
 	cpu->has_irq_track = true;
-	draw_with_counts(timeline, span, run->task, &run->counts);
+	draw_with_counts(timeline, span, run->task, &run->counts, NULL);
 	cpu->irq = (struct cpu_span){};
 }
 
@@ -227,8 +231,13 @@ static void draw_region(struct region_queue *queue, const struct region *region)
 		.track = track_of_task(timeline, region->task), .category = "region",
 		.name = *region->name, .begin = region->begin, .ns = region->end - region->begin,
 	};
+	const char *why = NULL;
 
-	draw_with_counts(timeline, span, region->task, &region->counts);
+	if (timeline->slow) {
+		slow_tracks_conclude(timeline->slow);
+		why = slow_tracks_why(timeline->slow, region);
+	}
+	draw_with_counts(timeline, span, region->task, &region->counts, why);
 }
 
 static void on_region(struct regions *regions, const struct region *region)
@@ -303,6 +312,8 @@ static void on_end(struct listener *listener)
 			draw_irq(timeline, cpu);
 		lower_counters(timeline, cpu);
 	}
+	if (timeline->slow)
+		slow_tracks_conclude(timeline->slow);
 	region_queue_flush(&timeline->queue);
 	gap_tracks_draw(timeline->trace, timeline->sink);
 	name_threads(timeline);
@@ -311,17 +322,18 @@ static void on_end(struct listener *listener)
 }
 
 /* A thread that the user chose may wait for any other, at any time. */
-static void follow_all_threads(struct timeline *timeline)
+static void follow_all_threads(struct timeline *timeline, const struct explain_options *slow)
 {
 	struct native *native = zalloc(sizeof(*native));
 
 	follow_threads(&native->threads, timeline->trace);
 	ordinary_start(&native->ordinary, timeline->trace);
 	sched_tracks_start(&native->threads, timeline->sink);
+	timeline->slow = slow_tracks_start(&native->threads, timeline->sink, slow);
 	trace_show_all(&native->threads.listener);
 }
 
-void timeline_start(struct trace *trace, struct sink *sink)
+void timeline_start(struct trace *trace, struct sink *sink, const struct explain_options *slow)
 {
 	struct timeline *timeline = zalloc(sizeof(*timeline));
 
@@ -338,7 +350,7 @@ void timeline_start(struct trace *trace, struct sink *sink)
 
 	sink->name_group(sink, (struct track){ .kind = TRACK_CPU }, text_of("CPUs"));
 	if (sink->is_native)
-		follow_all_threads(timeline);
+		follow_all_threads(timeline, slow);
 	regions_start(&timeline->regions, trace);
 	gpu_tracks_start(trace, sink);
 	trace_listen(trace, &timeline->listener);

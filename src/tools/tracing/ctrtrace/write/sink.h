@@ -5,7 +5,8 @@
 
 #include "base/warnings.h"
 
-enum track_kind { TRACK_CPU, TRACK_THREAD, TRACK_GPU };
+/* TRACK_SLOW is a second track of a thread, which only a native sink has. */
+enum track_kind { TRACK_CPU, TRACK_THREAD, TRACK_GPU, TRACK_SLOW };
 
 /**
  * struct track - one line of a timeline, and the group that it is shown in

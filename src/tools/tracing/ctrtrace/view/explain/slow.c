@@ -340,3 +340,22 @@ void slow_print_json(FILE *out, const struct slow_passes *slow)
 	}
 	fputs(slow->nr ? "\n ]" : "]", out);
 }
+
+void slow_visit(const struct slow_passes *slow,
+		void (*visit)(const struct slow_verdict *verdict, void *data), void *data)
+{
+	struct verdict verdict;
+	struct profile usual;
+
+	for (const struct ranking *r = slow->rankings; r < slow->rankings + slow->nr; r++) {
+		if (r->nr_shown)
+			profile_of_usual(&usual, r, &slow->passes->store);
+		for (size_t i = 0; i < r->nr_shown; i++) {
+			judge(&verdict, slow, r, &usual, r->shown[i]);
+			visit(&(struct slow_verdict){
+				r->shown[i], r->series->name, ranking_number(r, r->shown[i]),
+				ranking_excess(r, r->shown[i]), why_of(&verdict),
+			}, data);
+		}
+	}
+}

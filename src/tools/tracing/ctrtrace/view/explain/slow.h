@@ -25,10 +25,22 @@ struct slow_passes {
 	size_t nr;
 };
 
+/* A slow @pass, its @number among those of its @region, and why it took @excess more. */
+struct slow_verdict {
+	const struct kept_pass *pass;
+	const struct text *region;
+	size_t number;
+	u64 excess;
+	struct text why;
+};
+
 /* Once the trace has ended. */
 void slow_find(struct slow_passes *slow);
 void slow_print_table(FILE *out, const struct slow_passes *slow);
 /* The member "regions" of a JSON object. */
 void slow_print_json(FILE *out, const struct slow_passes *slow);
+/* For another form of output. A verdict lasts only until @visit returns. */
+void slow_visit(const struct slow_passes *slow,
+		void (*visit)(const struct slow_verdict *verdict, void *data), void *data);
 
 #endif

@@ -110,10 +110,19 @@ static struct node *use_group(struct tracks *tracks, struct track track)
 	return group;
 }
 
+static struct node *use_line(struct tracks *tracks, struct track track);
+
+static struct node *use_parent(struct tracks *tracks, struct track track)
+{
+	if (track.kind == TRACK_SLOW)
+		return use_line(tracks, (struct track){ TRACK_THREAD, track.group, track.id });
+	return use_group(tracks, track);
+}
+
 static void describe_line(struct tracks *tracks, struct node *line)
 {
 	line->uuid = line->uuid ?: ++tracks->nr;
-	line->parent = use_group(tracks, line->track)->uuid;
+	line->parent = use_parent(tracks, line->track)->uuid;
 	if (line->track.kind == TRACK_THREAD)
 		describe_thread(tracks, line);
 	else
