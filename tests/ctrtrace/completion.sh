@@ -83,9 +83,10 @@ offers_known_events() {
 	for event in $(offers 'stat -e '); do
 		compgen -G "/sys/bus/event_source/devices/*/events/$event" ||
 			grep -F "{ \"$event\", PERF_COUNT" "$tool/capture/events/catalog.c" ||
-			grep -rE "\`\`(-e )?$event\`\`|\*\*-e $event\*\*" "$top/Documentation/tools/ctrtrace" ||
+			grep -F "\`\`$event\`\`" "$top/Documentation/tools/ctrtrace/ctrtrace.rst" ||
 			die "there is no event $event"
 	done
+	completes 'stat -e top' 'topdown topdown-sbsa'
 }
 
 offers_files() {

@@ -17,8 +17,8 @@ _ctrtrace_offer_item() {
 _ctrtrace_events() {
 	local event
 
-	echo default passive cycles instructions cache-references cache-misses \
-		branches branch-misses bus-cycles stalled-cycles-{frontend,backend}
+	echo default passive topdown topdown-sbsa cycles instructions cache-references \
+		cache-misses branches branch-misses bus-cycles stalled-cycles-{frontend,backend}
 	for event in /sys/bus/event_source/devices/armv[789]*/events/*; do
 		[[ ! -e $event ]] || echo "${event##*/}"
 	done
