@@ -27,6 +27,20 @@ round='run 600; irq 11 timer; run 30; irq-end; softirq 1; run 150; irq 12 uart; 
 	run 50; softirq-end; run 400; switch 11; run 70; switch 0; run 5; irq 11 timer; run 2; irq-end; switch 10'
 busy="cpu 0 10; repeat 500; $round; end"
 
+# Each batch fills most of a page. CPU 1 loses its third and CPU 2 all.
+cut_file() {
+	local passes='repeat 50; marker B|pass; run 100; marker E; end; batch'
+
+	make_log <<<"$tasks; cpu 0 10; repeat 3; $passes; end; stop
+		cpu 1 11; repeat 3; $passes; end; stop; cpu 2 20; $passes; stop"
+	truncate -s -5000 "$log"
+	reports "$log" '[.rows[] | [.pid, .ns, is_partial]] == [[10, 15000, true], [11, 10000, true]] and
+		warns("cut short.* 2 CPUs end") and (warns("damaged") | not)'
+	reports "$log" 'region("pass") | .count == 250 and (.partial | index("count"))' --by region
+	ctrtrace explain --format json "$log" >"$scratch/json"
+	holds "$scratch/json" '.regions[0].count == 250 and warns("cut short")'
+}
+
 adds_up() {
 	gives "$1; $busy" '.warnings == [] and .lost == 0 and
 		(pid(10) | .ns == 617000 and .counts.cycles == 617000 and .slices == 501 and .partial == []) and
@@ -212,6 +226,7 @@ check 'one on a damaged page' costs_only_itself 'batch page=5000' '1 damaged pag
 for damage in cut=1 cut=4 entries=4 end=5 why=9 word0=0 word0=0xffffff20 word10=0x501 word19=15 word19=0x903; do
 	check "a damaged one: $damage" costs_only_itself "batch $damage" '1 damaged or cut batch'
 done
+check 'a file that is cut short' cut_file
 check 'a false number costs nothing' gives "$(three 'batch seq=77')" 'pid(10).ns == 3300 and .warnings == []'
 check 'a wrapped buffer' gives "cpu 0 10; repeat 5; $pass; drop lost; end; $pass" \
 	'.lost == 15 and warns("wrapped: 15 entries") and (pid(10) | .ns == 1100 and is_partial)'

@@ -88,8 +88,20 @@ cut_dat() {
 		head -c $size "$v1/trace.dat" >"$scratch/cut.dat"
 		refuses 'cut short or damaged' ctrtrace report "$scratch/cut.dat"
 	done
-	head -c -5000 "$scratch/plain.dat" >"$scratch/cut.dat"
+	head -c 300 "$scratch/plain.dat" >"$scratch/cut.dat"
 	refuses 'cut short or damaged' ctrtrace report "$scratch/cut.dat"
+}
+
+cut_pages() {
+	"$scratch/make-trace" 8000 dat "$v1/formats" >"$scratch/plain.dat"
+	ctrtrace report --by cpu --format json "$scratch/plain.dat" >"$scratch/whole.json"
+	head -c -5000 "$scratch/plain.dat" >"$scratch/cut.dat"
+	ctrtrace report --by cpu --format json "$scratch/cut.dat" >"$scratch/cut.json"
+	# shellcheck disable=SC2016 # jq's variables
+	holds "$scratch/cut.json" --slurpfile whole "$scratch/whole.json" '
+		warns("cut short.* 1 CPU end") and
+		(.rows | sort_by(.cpu)) as $cut | ($whole[0].rows | sort_by(.cpu)) as $all |
+		$cut[:-1] == $all[:-1] and ($cut[-1] | is_partial and .slices > 0 and .slices < $all[-1].slices)'
 }
 
 damaged_dat() {
@@ -163,6 +175,7 @@ check 'a count that equals the instructions by chance' equal_by_chance
 check 'a long trace streams, and adds up alike in both forms' long_forms_agree
 check 'a long compressed trace streams too' long_compressed
 check 'a trace.dat that is cut short' cut_dat
+check 'one of version 6 is read as far as it goes' cut_pages
 check 'a trace.dat with a damaged page' damaged_dat
 check 'a trace.dat with bytes overwritten' survives_damage "$v1/trace.dat"
 check 'times after --date' times_agree date '\x01\0\x08\0\0\0\x30x12345\0'

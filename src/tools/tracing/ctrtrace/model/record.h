@@ -101,6 +101,7 @@ struct loss_record {
 	bool full;		/* they found the buffer full, with overwrite off */
 	bool of_any_cpu;	/* they were the oldest, on CPUs that are not named */
 	bool damaged;		/* the kernel kept them, but they cannot be read */
+	bool cut;		/* that is since the file ends before them */
 	bool of_entries;	/* @count is of the log's entries */
 	bool estimated;		/* and is not exact */
 	u64 nr_kept;		/* if @full: the records that did find room, or 0 */

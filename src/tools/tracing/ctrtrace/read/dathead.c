@@ -113,22 +113,36 @@ static size_t take_page_size(struct dat_range *range)
 	return size;
 }
 
+static struct dat_cpu plain_cpu(const struct dat_file *file, size_t page_size, u64 offset, u64 size)
+{
+	struct dat_range rest = dat_from(file, offset < file->size ? offset : file->size);
+	u64 left = rest.end - rest.at;
+
+	if (size <= left)
+		return (struct dat_cpu){ .data = dat_take_range(&rest, size) };
+	return (struct dat_cpu){
+		.data = dat_take_range(&rest, left - left % page_size), .cut = true,
+	};
+}
+
 /* trace-cmd leaves out of a size the count that compressed data begins with. */
 static void add_cpu(struct dat_buffer *buffer, struct dat_range *range, u64 cpu)
 {
 	u64 offset = dat_take_number(range, 8), size = dat_take_number(range, 8);
-	struct dat_range data;
+	struct dat_cpu found;
 
 	if (!size)
 		return;
 	if (cpu >= MAX_CPUS || buffer->nr_cpus == MAX_CPUS)
 		die("%s has over %d CPUs", range->file->path, MAX_CPUS);
 
-	data = dat_from(range->file, offset);
-	if (!buffer->compressed)
-		data = dat_take_range(&data, size);
+	if (buffer->compressed)
+		found = (struct dat_cpu){ .data = dat_from(range->file, offset) };
+	else
+		found = plain_cpu(range->file, buffer->page_size, offset, size);
+	found.cpu = cpu;
 	buffer->cpus = grow(buffer->cpus, buffer->nr_cpus, sizeof(*buffer->cpus));
-	buffer->cpus[buffer->nr_cpus++] = (struct dat_cpu){ cpu, data };
+	buffer->cpus[buffer->nr_cpus++] = found;
 }
 
 /* The start of a BUFFER option, which is all that version 6 has of it. */
@@ -203,8 +217,13 @@ static void read_options_v6(struct dat_head *head, struct dat_range *range)
 
 static void read_buffer_v6(struct dat_head *head, struct dat_buffer *buffer)
 {
-	struct dat_range range = dat_from(&head->file, buffer->offset);
+	struct dat_range range;
 	char kind[32];
+
+	buffer->cut_off = buffer->name[0] && buffer->offset >= head->file.size;
+	if (buffer->cut_off)
+		return;
+	range = dat_from(&head->file, buffer->offset);
 
 	/* A latency tracer's output is text, with no pages. */
 	dat_take_string(&range, kind, sizeof(kind));

@@ -13,9 +13,11 @@
 
 #define MAX_INSTANCE_NAME	256
 
+/* If the file ends before the CPU's data does, that is @cut to its whole pages. */
 struct dat_cpu {
 	int cpu;
 	struct dat_range data;
+	bool cut;
 };
 
 /* One trace instance. The top-level one has an empty name. */
@@ -24,6 +26,7 @@ struct dat_buffer {
 	u64 offset;
 	size_t page_size;
 	bool compressed;
+	bool cut_off;			/* the file ends before it begins */
 	struct dat_cpu *cpus;		/* those with data */
 	int nr_cpus;
 };

@@ -11,6 +11,8 @@
  * @number: the CPU
  * @left: what is yet to be read
  * @nr_chunks: the chunks in that, if it is compressed
+ * @cut: the file lacks what should follow it
+ * @ended: there is no more to hand on
  * @room: for a piece
  * @block: the piece, in @room or in that of @twin
  * @block_at: where that is in the file, or 0 if it did not decompress
@@ -22,6 +24,8 @@ struct cpu_source {
 	int number;
 	struct dat_range left;
 	u32 nr_chunks;
+	bool cut;
+	bool ended;
 	struct dat_block room;
 	struct dat_block *block;
 	u64 block_at;
@@ -73,8 +77,12 @@ static bool read_block(struct cpu_source *cpu)
 	u64 at = cpu->left.at;
 	bool whole;
 
-	if (buffer->compressed ? !cpu->nr_chunks : at == cpu->left.end)
+	if (buffer->compressed ? !cpu->nr_chunks : at == cpu->left.end) {
+		if (cpu->cut)
+			put_loss(cpu->cursor, cpu->number,
+				 (struct loss_record){ .damaged = true, .cut = true });
 		return false;
+	}
 
 	whole = load_block(cpu);
 	cpu->block_at = whole ? at : 0;
@@ -91,9 +99,10 @@ static void *next_page(void *source)
 	struct cpu_source *cpu = source;
 	char *page;
 
-	while (cpu->used == cpu->block->size)
-		if (!read_block(cpu))
-			return NULL;
+	while (!cpu->ended && cpu->used == cpu->block->size)
+		cpu->ended = !read_block(cpu);
+	if (cpu->ended)
+		return NULL;
 	page = cpu->block->data + cpu->used;
 	cpu->used += cpu->cursor->buffer->page_size;
 	return page;
@@ -106,6 +115,7 @@ static struct cpu_source *open_cpu(struct dat_pages *cursor, const struct dat_cp
 	cpu->cursor = cursor;
 	cpu->number = from->cpu;
 	cpu->left = from->data;
+	cpu->cut = from->cut;
 	cpu->block = &cpu->room;
 	if (cursor->buffer->compressed)
 		cpu->nr_chunks = dat_take_number(&cpu->left, 4);
@@ -175,11 +185,24 @@ void dat_pages_put_dropped(struct dat_pages *cursor, int nr_cpus)
 	}
 }
 
+static void warn_of_cut(const struct dat_buffer *buffer, struct trace *trace)
+{
+	int nr = 0;
+
+	for (int i = 0; i < buffer->nr_cpus; i++)
+		nr += buffer->cpus[i].cut;
+	if (nr)
+		trace_warn(trace,
+			   "the file is cut short, so totals are too low: the records of %d CPU%s end early",
+			   nr, plural(nr));
+}
+
 void dat_pages_warn(const struct dat_pages *cursor, struct trace *trace)
 {
 	int nr_cpus = cursor->nr_damaged_cpus + cursor->pages.nr_damaged;
 	u64 nr_records = cursor->pages.decoder.nr_damaged;
 
+	warn_of_cut(cursor->buffer, trace);
 	if (nr_cpus)
 		trace_warn(trace,
 			   "the file is damaged, so totals are too low: the records of %d CPU%s end early",

@@ -84,6 +84,11 @@ void read_trace_dat(struct trace *trace, const char *path, int fd, u64 size)
 		dat_notes_apply(trace, text_of(head.notes));
 	release(head.notes);
 
+	for (int i = 0; i < head.nr_buffers; i++)
+		if (head.buffers[i].cut_off)
+			trace_warn(trace, "the file is cut short before the trace instance '%.64s'",
+				   head.buffers[i].name);
+
 	logged = saved_log_find(&head);
 	if (logged)
 		read_with_log(trace, &head, logged);

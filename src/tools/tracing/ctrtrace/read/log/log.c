@@ -214,7 +214,7 @@ static void put_loss(struct log *log, const struct record *record)
 		cpu->sequence.nr_kept += loss->nr_kept;
 		return;
 	}
-	log->nr_damaged_pages += loss->damaged;
+	log->nr_damaged_pages += loss->damaged && !loss->cut;
 	cpu->mishap.lost |= !loss->damaged;
 	cpu->mishap.loss.count += loss->count;
 	cpu->mishap.loss.uncounted |= loss->uncounted;
