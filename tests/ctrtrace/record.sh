@@ -127,6 +127,8 @@ check '--last keeps that much before its end' covers when 100 230
 check "trace-cmd reads a flight's file" trace_cmd_agrees when
 check 'a pass that is longer than --last is kept whole' stops_at_slow_frame long-pass
 check 'an asynchronous section, which another process ends' ended async 143 "a pass of 'load' took 3[0-9]\\."
+check 'a pass that hangs is told of' ended hang 143 "a pass of 'frame' had not ended after [12][0-9][0-9]\\."
+check 'and kept from its beginning' reports "$out/hang.dat" 'warns("frame")' --by region
 check "another process's slow frame is no reason" ended calm 0 "no pass of 'frame' was over the limit; the longest of 5 "
 check 'a signal writes the last part' saved last 138 '.warnings == []'
 check 'and no more' covers last 100 200

@@ -125,6 +125,11 @@ static void tell_of_trigger(const struct trigger *trigger)
 	if (trigger_has_fired(trigger))
 		complain("a pass of '%.*s' took %.3f ms, in thread %d", len, trigger->name.s, ms,
 			 trigger->longest.pid);
+	else if (trigger->overdue.begin)
+		complain("a pass of '%.*s' had not ended after %.3f ms, in thread %d", len,
+			 trigger->name.s,
+			 seconds(trigger->overdue.end - trigger->overdue.begin) * 1000,
+			 trigger->overdue.pid);
 	else if (trigger->nr_passes)
 		complain("no pass of '%.*s' was over the limit; the longest of %llu took %.3f ms",
 			 len, trigger->name.s, trigger->nr_passes, ms);

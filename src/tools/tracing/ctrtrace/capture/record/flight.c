@@ -70,11 +70,11 @@ void flight_end(struct flight *flight, u64 begin, u64 end, struct warnings *warn
 	struct trigger *trigger = &flight->trigger;
 	u64 start;
 
-	trigger_judge(trigger, end);
+	trigger_end(trigger, end);
 	if (trigger_has_fired(trigger))
 		start = start_for(flight, trigger->longest.begin, trigger->longest.end);
 	else
-		start = start_for(flight, end, end);
+		start = start_for(flight, trigger->overdue.begin ?: end, end);
 
 	if (flight->window.since > start && flight->window.since > begin)
 		warnings_add(warnings,

@@ -179,6 +179,16 @@ void trigger_judge(struct trigger *trigger, u64 time)
 	trigger->nr_edges = nr_left;
 }
 
+void trigger_end(struct trigger *trigger, u64 time)
+{
+	u64 begin;
+
+	trigger_judge(trigger, time);
+	begin = trigger_oldest_begin(trigger);
+	if (begin < time && time - begin > trigger->limit)
+		trigger->overdue = (struct watched_pass){ trigger->open->begin.pid, begin, time };
+}
+
 u64 trigger_oldest_begin(const struct trigger *trigger)
 {
 	return trigger->nr_open ? trigger->open->begin.time : -1ULL;

@@ -27,6 +27,7 @@ struct watched_pass {
  * @lost_at: when records were last lost, or 0
  * @nr_passes: those that have ended
  * @longest: the longest of them; none ends after one that is too long
+ * @overdue: the oldest that was too long already when the recording ended, if any
  */
 struct trigger {
 	struct text name;
@@ -39,6 +40,7 @@ struct trigger {
 	u64 lost_at;
 	u64 nr_passes;
 	struct watched_pass longest;
+	struct watched_pass overdue;
 };
 
 static inline bool trigger_has_fired(const struct trigger *trigger)
@@ -50,6 +52,8 @@ static inline bool trigger_has_fired(const struct trigger *trigger)
 void trigger_put(struct trigger *trigger, const struct record *record);
 /* For when it has had every CPU's markers up to @time. */
 void trigger_judge(struct trigger *trigger, u64 time);
+/* The same for the last time. */
+void trigger_end(struct trigger *trigger, u64 time);
 /* When the oldest pass that is still open began, or -1. */
 u64 trigger_oldest_begin(const struct trigger *trigger);
 
