@@ -108,6 +108,22 @@ preemption() {
 	explains "$log" 'task("ui").preempted_by == [{by: "loader", pid: 12, ns: 45000000}, {by: "audio", pid: 20, ns: 4000000}]'
 }
 
+# The softirq that woke it goes on for long, on a CPU that has no task.
+busy_while_idle() {
+	frames "$ms" "$ms; switch 0 S 207; run 1000; softirq 3; run 50000; wakeup 10; run 3000000
+		irq 30 eth0; run 1000; irq-end; run 1000000; softirq-end; run 9000; switch 10 R"
+	explains "$log" 'first[:2] == ["preempted", "NET_RX"] and slow.causes[0].chain[0].ns == 4000000 and
+		slow.time.runnable_ns == 4010000 and slow.why == "queued behind the softirq NET_RX on CPU 0"'
+	frames "$ms" "$ms; switch 0 S 207; irq 30 eth0; wakeup 10; run 1000; irq-end; run 3999000; switch 10 R"
+	says preempted '"<idle>"' 4000000 'waited for CPU 0 to leave idle'
+}
+
+spread_work() {
+	frames "marker B|a; $ms; marker E; marker B|b; $ms; marker E; $ms" \
+		"marker B|a; repeat 4; $ms; end; marker E; marker B|b; $ms; $ms; $ms; marker E; $ms; $ms; $ms"
+	says work '"a"' 7000000 '3.3 times the instructions, in "a" and elsewhere'
+}
+
 # render runs for longer than it is preempted, but that is as usual.
 chain() {
 	local before="$ms; wakeup 11; switch 11 S 98; run 5000000" after='wakeup 10; switch 10 +'
@@ -155,6 +171,12 @@ gpu() {
 	says blocked '"arch_timer"' 8000000 'blocked in ioctl, woken by the interrupt arch_timer'
 }
 
+no_wakeups() {
+	sources=9 frames "$ms" "$ms; switch 0 S 98; run 3000000; switch 10 R"
+	says blocked null 3000000 'blocked in futex'
+	explains "$log" 'warns("lacks wake-ups.*record the source wakeup")'
+}
+
 two_causes() {
 	frames "$ms" "$ms; $ms; $ms; switch 20 +; run 5000000; switch 10"
 	says preempted '"audio"' 5000000 '5.0 ms: preempted by audio on CPU 0; 2.0 ms: 3.0 times the instructions'
@@ -173,6 +195,8 @@ choices() {
 	explains "$log" '[frame.slow[].pass] == [5, 1, 2] and frame.slow_count == 9' --slower-than 0 -n 3
 	explains "$log" 'frame.count == 3 and (task("ui").time | add) == 4000000' --from 0.5ms --to 4.5ms
 	explains "$log" '.regions == [] and .tasks == []' --pid 20
+	explains "$log" '.regions == [] and warns("--from counts .* lasts only 0.0095 s")' --from 1000s
+	explains "$log" '.warnings == []' --from 9.4ms
 	refuses "no whole pass of 'fame'" ctrtrace explain --region fame "$log"
 	refuses 'no CSV' ctrtrace explain --format csv "$log"
 }
@@ -258,6 +282,17 @@ only_markers() {
 		.causes[0].cause == "unknown" and .why == "the time went to \"inflate\""'
 }
 
+nameless_threads() {
+	local begin=0
+
+	atrace true
+	{
+		event '<...>-77' 90000 'tracing_mark_write: B|10|frame'
+		event '<...>-77' 99000 'tracing_mark_write: E'
+	} >>"$text"
+	ctrtrace explain "$text" | grep -E '^ +10  <\.\.\.>-77  +9\.0 '
+}
+
 no_regions() {
 	atrace reading
 	sed -i /tracing_mark_write/d "$text"
@@ -293,15 +328,18 @@ too_many_names() {
 }
 
 check 'more work' work
+check 'more work, in several regions' spread_work
 check 'the kernel' kernel
 check 'stalls' stalls
 check 'a lower clock' lower_clock
 check 'a slower cluster' slower_cluster
 check 'interrupts' interrupts
 check 'the preempter that grew' preemption
+check 'a softirq on an idle CPU' busy_while_idle
 check 'a wait, to its root' chain
 check 'a wait that is long in stretches' long_wait
 check 'the GPU' gpu
+check 'a log with no wake-ups' no_wakeups
 check 'two causes' two_causes
 check 'a loss' loss
 check 'the choice of passes' choices
@@ -309,6 +347,7 @@ check 'a wide spread is not slow' spread
 check 'atrace: time on a CPU' plain_running
 check 'atrace: waits' plain_waits
 check 'atrace: only markers' only_markers
+check 'atrace: threads with no name' nameless_threads
 check 'atrace: no regions' no_regions
 check 'a pid that is used again' reused_pid
 check 'too many names' too_many_names

@@ -362,6 +362,7 @@ void trace_put(struct trace *trace, const struct record *record)
 void trace_cover(struct trace *trace, int cpu, u64 begin, u64 end)
 {
 	window_start(&trace->window, begin);
+	window_start(&trace->window, end);
 	if (begin < trace->first_time)
 		trace->first_time = begin;
 	note_time(trace, begin);
@@ -487,12 +488,23 @@ static void warn_of_absent(struct trace *trace)
 			   "the trace does not give every task's process, so --pid may miss threads; record with options/record-tgid");
 }
 
+static void warn_of_late_window(struct trace *trace)
+{
+	const struct time_window *window = &trace->window;
+
+	if (window->started && window->begin > window->latest)
+		trace_warn(trace,
+			   "--from counts from the trace's start, and the trace lasts only %g s",
+			   (double)(window->latest - window->first) / NSEC_PER_SEC);
+}
+
 void trace_end(struct trace *trace)
 {
 	if (!trace->live)
 		find_unfinished(trace);
 	if (trace->pids.nr)
 		warn_of_absent(trace);
+	warn_of_late_window(trace);
 	trace_flush(trace);
 	for (struct listener *listener = trace->listeners; listener; listener = listener->next)
 		if (listener->end)

@@ -40,22 +40,38 @@ static struct reason reason_for(const struct piece *piece, enum reason_kind kind
 	};
 }
 
-/* A preempted thread's CPU goes idle only if it has moved to some other CPU's queue. */
+/*
+ * A preempted thread's CPU goes idle only if it has moved to some other CPU's queue.
+ * The idle task is charged last, with what its interrupts leave.
+ */
 static void blame_holders(struct blame *blame, struct tally *tally, const struct piece *piece)
 {
 	const struct stretch *wait = piece->stretch;
 	struct reason reason = reason_for(piece, REASON_RUNNABLE, wait->cpu);
 	struct walk walk = { blame->history, &blame->credit, piece->from, piece->to };
-	u64 left = piece->to - piece->from;
+	u64 left = piece->to - piece->from, idle_ns = 0;
+	const struct actor *idle = NULL;
 
 	reason.flags = wait->flags;
-	for (walk_cpu(&walk, wait->cpu); walk_back(&walk) && walk.ns <= left;) {
+	for (walk_cpu(&walk, wait->cpu); walk_back(&walk);) {
+		bool in_irq = walk.stretch->kind == TIME_IRQ;
+		u64 *from = in_irq ? &idle_ns : &left;
+
 		if (!walk.thread->actor.pid && (wait->flags & WAIT_PREEMPTED))
 			continue;
-		reason.actor = &walk.thread->actor;
-		charge(blame, tally, &reason, walk.ns);
-		left -= walk.ns;
+		if (walk.ns > *from)
+			break;
+		*from -= walk.ns;
+		if (in_irq || walk.thread->actor.pid) {
+			reason.actor = in_irq ? walk.stretch->waker : &walk.thread->actor;
+			charge(blame, tally, &reason, walk.ns);
+		} else {
+			idle = &walk.thread->actor;
+			idle_ns += walk.ns;
+		}
 	}
+	reason.actor = idle;
+	charge(blame, tally, &reason, idle_ns);
 	reason.actor = NULL;
 	charge(blame, tally, &reason, left);
 }

@@ -76,14 +76,13 @@ static inline void charge(struct passes *passes, struct open_pass *pass, struct 
 
 static void on_irq(struct observer *observer, struct thread *thread, const struct irq *irq, u64 ns)
 {
-	enum actor_kind kind = irq->soft ? ACTOR_SOFTIRQ : ACTOR_IRQ;
 	struct passes *passes = to_passes(observer);
 	struct open_pass *pass = charged_pass(thread);
 
 	if (pass)
 		charge(passes, pass, (struct reason){
 			.kind = REASON_IRQ,
-			.actor = threads_actor(passes->threads, kind, 0, irq->name),
+			.actor = threads_irq_actor(passes->threads, irq),
 		}, ns);
 }
 

@@ -5,11 +5,16 @@
 
 #include "model/missing.h"
 
-/* A span of the trace's clock. Until the trace has @started, it counts from that start. */
+/*
+ * A span of the trace's clock. Until the trace has @started, it counts from that start.
+ * @first and @latest are the times of the trace's events, in the window or not.
+ */
 struct time_window {
 	u64 begin;
 	u64 end;
 	bool started;
+	u64 first;
+	u64 latest;
 };
 
 #define WHOLE_WINDOW	((struct time_window){ 0, END_OF_TIME })
@@ -20,12 +25,15 @@ struct pid_list {
 	size_t nr;
 };
 
-/* Takes the time of each event, of which only the first matters. */
+/* Takes the time of each event. */
 static inline void window_start(struct time_window *window, u64 time)
 {
+	if (time > window->latest)
+		window->latest = time;
 	if (window->started)
 		return;
 	window->started = true;
+	window->first = time;
 	if (window->begin && __builtin_add_overflow(window->begin, time, &window->begin))
 		window->begin = END_OF_TIME;
 	if (__builtin_add_overflow(window->end, time, &window->end))

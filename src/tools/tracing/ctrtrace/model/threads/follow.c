@@ -55,7 +55,7 @@ static const struct actor *waker_of(struct threads *threads, const struct thread
 	if (!irq && cpu->depth && threads->exits[cpu->irqs[cpu->depth - 1]->soft])
 		irq = cpu->irqs[cpu->depth - 1];
 	if (irq && (!irq->soft || wakeup->kind != WAKEUP_BY_IRQ))
-		return threads_actor(threads, irq->soft ? ACTOR_SOFTIRQ : ACTOR_IRQ, 0, irq->name);
+		return threads_irq_actor(threads, irq);
 	if (wakeup->kind == WAKEUP_BY_SOFTIRQ)
 		return threads_actor(threads, ACTOR_SOFTIRQ, 0, NULL);
 	if (wakeup->kind == WAKEUP_BY_IRQ || cpu->current == &cpu->idle)

@@ -8,6 +8,9 @@
 /* The ring may be larger than the caches, so a place is fetched before its turn. */
 #define FETCH_AHEAD	24
 
+/* A shorter interrupt is a part of an idle CPU's way out of its sleep. */
+#define LEAST_IRQ_NS	20000
+
 /* How far back a walk for the thread's present wait could go. */
 static u64 needed_since(const struct thread *thread)
 {
@@ -81,12 +84,26 @@ static void remember(struct observer *observer, struct thread *thread,
 	memory->thread = thread;
 	memory->earlier_of_thread = thread->newest;
 	thread->newest = number;
-	if (stretch->kind == TIME_RUNNING) {
+	if (stretch->kind == TIME_RUNNING || stretch->kind == TIME_IRQ) {
 		memory->earlier_on_cpu = history->newest_on_cpu[stretch->cpu];
 		history->newest_on_cpu[stretch->cpu] = number;
 	}
 	if (history->place == history->lap_end)
 		begin_lap(history, stretch);
+}
+
+/* Softirqs may keep an idle CPU from the thread that they have woken. */
+static void remember_irq(struct observer *observer, struct thread *thread, const struct irq *irq,
+			 u64 ns)
+{
+	struct threads *threads = container_of(observer, struct history, observer)->threads;
+
+	if (thread->actor.pid || ns < LEAST_IRQ_NS)
+		return;
+	remember(observer, thread, &(struct stretch){
+		.begin = threads->now - ns, .end = threads->now, .kind = TIME_IRQ,
+		.cpu = thread->open.cpu, .waker = threads_irq_actor(threads, irq),
+	});
 }
 
 void history_start(struct history *history, struct threads *threads)
@@ -96,6 +113,6 @@ void history_start(struct history *history, struct threads *threads)
 	history->ring = zalloc(LEAST_SIZE * sizeof(*history->ring));
 	history->place = history_at(history, 1);
 	history->lap_end = history->ring + LEAST_SIZE / 2;
-	history->observer.spent = remember;
+	history->observer = (struct observer){ .spent = remember, .interrupted = remember_irq };
 	threads_observe(threads, &history->observer);
 }

@@ -2,6 +2,8 @@
 /*
  * The latest stretches of all threads, in bounded memory, to be looked through from
  * the newest back: what one thread did, or which threads had one CPU.
+ * After a stretch of an idle task come the long interrupts in it, as stretches of the
+ * kind TIME_IRQ whose waker is the handler.
  *
  * A walk is for a wait that has just ended: any wait for a CPU, or a sleep of a thread
  * that is watched. What ended before all such waits began may be forgotten.

@@ -29,7 +29,7 @@ enum wait_flags {
  * struct stretch - a span of time in which a thread did one thing
  * @begin: its start
  * @end: its end
- * @kind: what it did; never TIME_IRQ
+ * @kind: what it did; TIME_IRQ only in the history
  * @cpu: where it ran, or waited to
  * @flags: enum wait_flags
  * @call: the system call that it was blocked in

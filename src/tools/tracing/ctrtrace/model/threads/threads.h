@@ -126,6 +126,11 @@ struct thread_cpu *threads_cpu(struct threads *threads, int number);
 const struct actor *threads_actor(struct threads *threads, enum actor_kind kind, int pid,
 				  const struct text *name);
 
+static inline const struct actor *threads_irq_actor(struct threads *threads, const struct irq *irq)
+{
+	return threads_actor(threads, irq->soft ? ACTOR_SOFTIRQ : ACTOR_IRQ, 0, irq->name);
+}
+
 struct thread *threads_create(struct threads *threads, const struct task *task, u64 time);
 
 /* Returns the last thread that had this task's pid, or NULL. */

@@ -46,7 +46,8 @@ static void warn_of_lacks(struct trace *trace)
 			   "the trace has no sched_switch, so no wait can be told; record it and sched_waking too, as atrace's category sched does");
 	else if (!(trace->details & ~trace->details_lacked & DETAIL_WAKEUP))
 		trace_warn(trace,
-			   "the trace lacks wake-ups, so no waker is known, and a woken thread's wait for a CPU counts as blocked; record sched_waking too");
+			   "the trace lacks wake-ups, so no waker is known, and a woken thread's wait for a CPU counts as blocked; record %s too",
+			   trace->logged ? "the source wakeup" : "sched_waking");
 	if (!trace_has_counts(trace))
 		trace_warn(trace,
 			   "the trace has no counters, which would split running time into more work, the kernel, stalls and a slow core; ctrtrace record gives them");

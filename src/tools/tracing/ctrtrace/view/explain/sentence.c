@@ -42,6 +42,14 @@ static void say_place(struct sentence *sentence, const struct text *place)
 	say(sentence, "\"");
 }
 
+/* The region that grew most need not have most of the growth. */
+static void say_if_spread(struct sentence *sentence, const struct text *place,
+			  const struct chain_growth *chain)
+{
+	if (place && chain->links[0].ns < chain->ns / 2)
+		say(sentence, " and elsewhere");
+}
+
 static void say_more(struct sentence *sentence, struct pair pair, const char *what)
 {
 	double ratio = pair.usual >= 1 ? pair.now / pair.usual : 0;
@@ -93,7 +101,7 @@ static void say_runnable(struct sentence *sentence, const struct reason *reason)
 	} else if (!holder) {
 		say(sentence, reason->flags & WAIT_PREEMPTED ? "preempted on CPU %u" :
 							       "waited for CPU %u", reason->number);
-	} else if (!holder->pid) {
+	} else if (holder->kind == ACTOR_THREAD && !holder->pid) {
 		say(sentence, "waited for CPU %u to leave idle", reason->number);
 	} else {
 		say_actor(sentence, reason->flags & WAIT_PREEMPTED ? "preempted by " :
@@ -219,6 +227,8 @@ static void say_unknown(struct sentence *sentence, const struct text *place,
 static void say_cause(struct sentence *sentence, const struct causes *causes,
 		      const struct cause *cause, const struct threads *threads)
 {
+	const struct text *place = cause_place(causes, cause);
+
 	switch (cause->kind) {
 	case CAUSE_WORK:
 		say_more(sentence, causes->running.instructions, "instructions");
@@ -236,7 +246,9 @@ static void say_cause(struct sentence *sentence, const struct causes *causes,
 		say_unsplit(sentence, &causes->running);
 		break;
 	case CAUSE_UNKNOWN:
-		say_unknown(sentence, cause_place(causes, cause), threads);
+		say_unknown(sentence, place, threads);
+		if (!(threads->trace->details & DETAIL_SWITCH))
+			say_if_spread(sentence, place, &cause->chain);
 		return;
 	case CAUSE_IRQ:
 	case CAUSE_PREEMPTED:
@@ -246,7 +258,9 @@ static void say_cause(struct sentence *sentence, const struct causes *causes,
 	default:
 		say_chain(sentence, &cause->chain);
 	}
-	say_place(sentence, cause_place(causes, cause));
+	say_place(sentence, place);
+	if (cause->kind <= CAUSE_RUNNING)
+		say_if_spread(sentence, place, &cause->chain);
 }
 
 void say_causes(struct sentence *sentence, const struct causes *causes,

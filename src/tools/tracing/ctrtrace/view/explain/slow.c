@@ -14,6 +14,7 @@
 #define LEAST_EXCESS	20
 
 #define MAX_REGIONS	20
+#define LABEL_SIZE	20
 
 /* How many of a table's rows are remembered, so that the passes inside them can be left out. */
 #define MAX_OUTER_ROWS	1024
@@ -153,19 +154,31 @@ static void print_heading(FILE *out, const struct ranking *ranking, bool inside)
 		fprintf(out, "%zu slow\n", ranking->nr_slow);
 }
 
+/* Threads that the trace does not name are told apart as ftrace does it. */
+static struct text thread_label(const struct actor *actor, char buffer[LABEL_SIZE])
+{
+	if (!text_is(*actor->name, "<...>"))
+		return *actor->name;
+	snprintf(buffer, LABEL_SIZE, "<...>-%d", actor->pid);
+	return text_of(buffer);
+}
+
 /* Returns 0 if all the passes are on one thread, and so need no such column. */
 static size_t thread_width(const struct ranking *ranking)
 {
 	const struct series *series = ranking->series;
 	size_t width = strlen("thread"), i = 1;
+	char label[LABEL_SIZE];
 
 	while (i < series->nr && series->passes[i].actor == series->passes->actor)
 		i++;
 	if (i == series->nr)
 		return 0;
-	for (i = 0; i < ranking->nr_shown; i++)
-		if (put_plain(NULL, *ranking->shown[i]->actor->name) > width)
-			width = put_plain(NULL, *ranking->shown[i]->actor->name);
+	for (i = 0; i < ranking->nr_shown; i++) {
+		size_t needed = put_plain(NULL, thread_label(ranking->shown[i]->actor, label));
+
+		width = needed > width ? needed : width;
+	}
 	return width;
 }
 
@@ -180,6 +193,7 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 	int number_width = at_least(4, snprintf(NULL, 0, "%zu", ranking->series->nr));
 	int wall_width = at_least(7, ms_width(ranking->max, times.decimals));
 	size_t name_width = thread_width(ranking);
+	char label[LABEL_SIZE];
 	struct verdict verdict;
 	struct profile usual;
 
@@ -203,7 +217,7 @@ static void print_rows(FILE *out, const struct slow_passes *slow, const struct r
 		judge(&verdict, slow, ranking, &usual, kept);
 		fprintf(out, "%*zu  ", number_width, ranking_number(ranking, kept));
 		if (name_width)
-			print_padded(out, *kept->actor->name, name_width);
+			print_padded(out, thread_label(kept->actor, label), name_width);
 		fprintf(out, "%*.*f  ", wall_width, times.decimals, to_ms(kept->wall));
 		time_columns_print(out, &times, verdict.pass.time);
 		shares_print_cells(out, times.threads->trace, &verdict.pass.usage.counts);
