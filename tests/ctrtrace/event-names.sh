@@ -8,6 +8,7 @@
 . "$(dirname "$0")/common.sh"
 
 tool=$top/src/tools/tracing/ctrtrace
+core=$top/src/drivers/perf/pmu_trace
 a53=armv8_cortex_a53 a57=armv8_cortex_a57
 
 # becomes LIST KERNEL_LIST [PMU...]
@@ -27,9 +28,44 @@ refused() {
 	refuses "$2" "$scratch/translate" "$1" $a53
 }
 
+# same_lists LEAST FIRST SECOND: they are alike, and were really found.
+same_lists() {
+	[ "$(wc -l <<<"$2")" -ge "$1" ] || die "found only: $2"
+	same "$2" "$3"
+}
+
+generic_names() {
+	sed -n 's/^\t{ "\([a-z-]*\)",[ \t]*\(PERF_COUNT_HW_[A-Z_]*\) },$/\1 \2/p' "$1" | sort
+}
+
+# Each prints a source's name and its bit, and then the default ones.
+kernel_sources() {
+	local name macro
+
+	sed -n 's/^\t{ "\([a-z]*\)",\t*\(SOURCE_[A-Z]*\) },$/\1 \2/p' "$core/log/sources.c" |
+		while read -r name macro; do
+			echo "$name $(sed -n "s/^#define $macro\t*//p" "$core/log/format.h")"
+		done
+	grep '^#define DEFAULT_SOURCES' "$core/log/log.h" | grep -oP '\bSOURCE_\K\w+'
+}
+
+tool_sources() {
+	grep -F ' names[] = ' "$tool/capture/sources.c" | grep -oP '"\K\w+' | awk '{ print $1, "BIT(" NR - 1 ")" }'
+	grep '^#define DEFAULT_SOURCES' "$tool/capture/sources.c" | grep -oP 'DETAIL_\K\w+'
+}
+
+sources_agree() {
+	same_lists 9 "$(kernel_sources)" "$(tool_sources)"
+	same_lists 5 "$(sed -n 's/^#define SOURCE_\(\w*\)\t*/\1 /p' "$core/log/format.h")" \
+		"$(sed -n 's/^\tDETAIL_\(\w*\)\t*= \(.*\),$/\1 \2/p' "$tool/model/activity.h")"
+}
+
 gcc -Wall -Werror -D_GNU_SOURCE -I"$tool" -o "$scratch/translate" "$here/translate.c" \
 	"$tool"/{base/*,capture/events/*,model/columns,model/topdown/{cores,formulas}}.c
 
+check "the generic events are the kernel's" same_lists 14 \
+	"$(generic_names "$core/list.c")" "$(generic_names "$tool/capture/events/catalog.c")"
+check "and so are the log's sources" sources_agree
 check "the kernel's own spellings" becomes "instructions:u r17,$a53/r8/:k" "instructions:u,r17,$a53/r8/:k"
 check "the kernel's own lists" becomes ' Passive ' passive
 check 'cache events' becomes L1-dcache-load-misses,L1-dcache-loads,dTLB-load-misses:u,branch-load-misses \

@@ -68,6 +68,14 @@ never_flushed() {
 	reports "$out/unflushed.dat" 'region("ours") | .count == 8 and has_passes_of(3e6) and .partial == ["count"]' --by region
 }
 
+tells_io_waits() {
+	ctrtrace explain --slower-than 0 -n 0 --format json "$out/contended.dat" >"$scratch/json"
+	holds "$scratch/json" 'def sleeps(name): [.regions[] | select(.region == name) |
+			.slow[].causes[] | select(.cause == "blocked") | .chain[0]];
+		(sleeps("fault") | length > 0 and all(.io and .by == "log-workload" and .call == null)) and
+		(sleeps("nap") | length > 0 and all(.io == null and .call == "clock_nanosleep"))'
+}
+
 both_ways_agree() {
 	ctrtrace timeline -o "$scratch/timeline.json" "$out/smp.dat"
 	reports "$out/smp.dat" '[.rows[].counts.cycles] | length == 4' --by cpu
@@ -96,6 +104,7 @@ check 'the static build reads it alike' reads_alike guest whole.dat
 check 'beside sched_switch_with_ctrs, all is counted once' counts_both_once
 check 'and so it is under copy_trace_marker' reports "$out/copied.dat" \
 	'.warnings == [] and (region("apps") | .count == 8 and has_passes_of(3e6))' --by region
+check 'a wait for a locked page is for I/O, and a nap is not' tells_io_waits
 check 'its text is only a summary' refuses 'only a summary' ctrtrace report "$out/whole.all"
 
 check 'a pause' lacks paused 2000 paused ". == $(missing_entries paused inner)"

@@ -2,14 +2,19 @@
 /* Work of a known size, for what only the log can show. */
 #include <err.h>
 #include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 #define MILLION	1000000UL
+#define PAGE	4096
 #define TRACING	"/sys/kernel/tracing/"
 
 static void run(unsigned long instructions)
@@ -70,6 +75,39 @@ static void run_cgroups(void)
 	run_in("/tmp/cgroup/cgroup.procs", MILLION);
 }
 
+/*
+ * With no disk, a wait for a locked page is the one that counts as I/O. This task naps,
+ * preempts one that may be writing to a page, and then faults on that page.
+ */
+static void run_contended(void)
+{
+	int fd = syscall(SYS_memfd_create, "page", 0);
+	int marker = open_to_write(TRACING "trace_marker");
+	char *page = mmap(NULL, PAGE, PROT_WRITE, MAP_SHARED, fd, 0);
+	static char zeros[PAGE];
+	pid_t writer;
+
+	if (page == MAP_FAILED || ftruncate(fd, PAGE))
+		err(1, "a shared page");
+	writer = fork();
+	while (!writer)
+		syscall(SYS_pwrite64, fd, zeros, PAGE, 0L, 0L, 0L);
+	if (writer < 0 || sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
+		err(1, "a writer to preempt");
+
+	for (int i = 0; i < 100; i++) {
+		madvise(page, PAGE, MADV_DONTNEED);
+		put(marker, "B|1|nap");
+		usleep(200 + 7 * i);
+		put(marker, "E");
+		put(marker, "B|1|fault");
+		*page = 1;
+		put(marker, "E");
+	}
+	kill(writer, SIGKILL);
+	wait(NULL);
+}
+
 int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
@@ -84,6 +122,8 @@ int main(int argc, char **argv)
 			run_calls();
 		else if (!strcmp(argv[i], "cgroups"))
 			run_cgroups();
+		else if (!strcmp(argv[i], "contended"))
+			run_contended();
 		else if (!strcmp(argv[i], "hog"))
 			run(200 * MILLION);
 		else
