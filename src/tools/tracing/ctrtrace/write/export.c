@@ -29,8 +29,7 @@ static void put_csv_rows(FILE *out, const struct table *table, const struct rows
 				continue;
 			put_cell(out, cell, put_csv, "");
 			putc(',', out);
-			partial |= cell.partial && (table->fields[i].group ||
-						    (table->fields[i].flags & FIELD_COUNT));
+			partial |= cell.partial && (field->group || (field->flags & FIELD_COUNT));
 		}
 		if (table->interval_ns)
 			fprintf(out, "%llu,%llu,", table->time_ns, table->interval_ns);
