@@ -169,7 +169,7 @@ with_the_tool() {
 	local copy=$scratch/checkout header=include/linux/coresight-pmu.h number
 
 	mkdir "$copy"
-	cp -r "$top"/{apply.sh,apply,VERSION,lab,patches,series,src,selftests,Documentation,kernel-config.fragment} "$copy"
+	cp -r "$top"/{apply.sh,apply,VERSION,lab,module,patches,series,src,selftests,Documentation,kernel-config.fragment} "$copy"
 	number=$(grep -l "^+++ b/$header" "$copy"/patches/*.patch | sed -n '1s|.*/\([0-9]*\)-.*|\1|p')
 	printf 'Subject: a trial\nIf: Kbuild exists\n' | "$copy/lab/backport" new "$number-zz"
 	KERNEL=6.12 EDITOR="sed -i '1a /* first */'" "$copy/lab/backport" edit "$number-zz" $header
