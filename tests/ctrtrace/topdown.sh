@@ -69,6 +69,9 @@ is_in_every_view() {
 	done
 	shares '0.1, 0.7, 0.1, 0.1, "slots", 0.1, 0.1, 0.08, 0.72, "slots"' --by region
 	reports "$log" '.rows[0].region == "calm"' --by region --sort %retire
+	ctrtrace timeline -o "$scratch/timeline.json" "$log"
+	holds "$scratch/timeline.json" 'drawn("region") | map(.args | [.frontend, .backend, .bad_speculation, .retiring]) ==
+		[[0.1, 0.1, 0.08, 0.72], [0.1, 0.7, 0.1, 0.1]]'
 	record topdown $a55 <<<'irq 9 eth; run 50 100 10 60; irq-end; enter 63; run 50 100 20 30; exit 63'
 	shares '0.1, 0.6, null, null, "cycles"' --by irq
 	shares '0.2, 0.3, null, null, "cycles"' --no-irqs

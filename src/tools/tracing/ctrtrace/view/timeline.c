@@ -6,6 +6,7 @@
 #include "model/regions.h"
 #include "model/threads/follow.h"
 #include "model/threads/ordinary.h"
+#include "model/topdown/shares.h"
 #include "view/atrace.h"
 #include "view/gap-tracks.h"
 #include "view/gpu-tracks.h"
@@ -87,7 +88,9 @@ static void draw_with_counts(struct timeline *timeline, struct span span, const 
 			     const struct counts *counts, const char *why)
 {
 	const struct columns *columns = &timeline->trace->columns;
-	struct arg args[MAX_COLUMNS + 5];
+	struct shares shares = columns->topdown ? topdown_of_counts(columns, counts) :
+						  (struct shares){};
+	struct arg args[MAX_COLUMNS + NR_SHARES + 5];
 	double ipc;
 
 	if (why)
@@ -102,6 +105,11 @@ static void draw_with_counts(struct timeline *timeline, struct span span, const 
 	}
 	if (counts_ipc(counts, columns, &ipc))
 		args[span.nr_args++] = ratio_arg("ipc", ipc);
+	while (shares.known) {
+		int share = take_lowest_bit(&shares.known);
+
+		args[span.nr_args++] = ratio_arg(share_keys[share], shares.value[share]);
+	}
 	if (counts->lacking)
 		args[span.nr_args++] = (struct arg){ "partial", ARG_TRUE };
 	span.args = args;

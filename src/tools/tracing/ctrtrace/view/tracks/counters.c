@@ -4,7 +4,8 @@
 
 void counter_tracks_set(struct counter_tracks *tracks, u64 time, const struct counts *counts)
 {
-	u32 whole = counts ? counts_whole(counts, tracks->columns) & ~BIT(COLUMN_NS) : 0;
+	u32 repeats = BIT(COLUMN_NS) | tracks->columns->parts;
+	u32 whole = counts ? counts_whole(counts, tracks->columns) & ~repeats : 0;
 	struct arg values[MAX_COLUMNS];
 	size_t nr = 0;
 	double ipc;
