@@ -167,8 +167,20 @@ noisy() {
 	}' | make_log
 }
 
+# noisy_regions SLICES: every second one is a region, with a name of its own.
+noisy_regions() {
+	awk -v slices="$1" 'function some(most) { return 1 + int(rand() * most) }
+	BEGIN {
+		print "columns instructions,a,b,c,d,e; cpu 0 7"
+		for (i = 0; i < slices; i++) {
+			print "run", some(200000), some(4e5), some(4e5), some(900), some(900), some(9000), some(9000), some(90)
+			print i % 2 ? "marker E" : "marker B|frame " i / 2
+		}
+	}' | make_log
+}
+
 bytes_per_slice() {
-	noisy 40000
+	"$1" 40000
 	reports "$log" '[.rows[].slices] | add | near(40000; 0.001)'
 	ctrtrace timeline -o "$timeline" "$log"
 	echo "$(($(stat -c %s "$timeline") / 40000)) bytes a slice"
@@ -221,7 +233,8 @@ check '--from, --to and --pid' selection
 check "a file's target" target
 check "atrace's text" atrace
 check 'names that are not UTF-8' odd_names
-check 'at most 60 bytes a slice' bytes_per_slice
+check 'at most 60 bytes a slice' bytes_per_slice noisy
+check 'and the same with regions' bytes_per_slice noisy_regions
 check 'memory does not grow with slices' stays_flat 100000 'run 9; wakeup 11; switch 11; irq 3 a; run 9; irq-end; switch 10 R'
 check 'nor with passes' many_passes
 check 'large JSON has a warning' large_json
