@@ -25,11 +25,6 @@ struct stat_run {
 	int status;
 };
 
-static bool draws_threads(const struct options *options)
-{
-	return options->timeline && timeline_is_native(options->timeline);
-}
-
 static void check_repeats(struct options *options)
 {
 	if (!options->nr_arguments)
@@ -61,7 +56,7 @@ static void open_feed(struct stat_run *run)
 	struct session_plan plan = {
 		.sources = options->timeline ? ~0U : options->view.by->source,
 		.details = view_details(&options->view),
-		.draws_threads = draws_threads(options),
+		.draws_threads = options->timeline && timeline_is_native(options->timeline),
 	};
 
 	feed_open(run->trace, &options->session, &plan, &run->target);
@@ -172,10 +167,7 @@ static int run_stat(struct options *options)
 	if (options->repeats)
 		check_repeats(options);
 	prepare(&run);
-	/* A slow pass may have run on a slower cluster. */
-	run.trace->clusters = &options->view.clusters;
-	if ((options->view.split == SPLIT_CLUSTER || draws_threads(options)) &&
-	    !options->view.clusters.nr) {
+	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr) {
 		session_check_kernel();
 		status_find_clusters(&options->view.clusters);
 	}
