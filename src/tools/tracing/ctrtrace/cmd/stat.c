@@ -25,6 +25,11 @@ struct stat_run {
 	int status;
 };
 
+static bool draws_threads(const struct options *options)
+{
+	return options->timeline && timeline_is_native(options->timeline);
+}
+
 static void check_repeats(struct options *options)
 {
 	if (!options->nr_arguments)
@@ -56,7 +61,7 @@ static void open_feed(struct stat_run *run)
 	struct session_plan plan = {
 		.sources = options->timeline ? ~0U : options->view.by->source,
 		.details = view_details(&options->view),
-		.draws_threads = options->timeline && timeline_is_native(options->timeline),
+		.draws_threads = draws_threads(options),
 	};
 
 	feed_open(run->trace, &options->session, &plan, &run->target);
@@ -167,7 +172,10 @@ static int run_stat(struct options *options)
 	if (options->repeats)
 		check_repeats(options);
 	prepare(&run);
-	if (options->view.split == SPLIT_CLUSTER && !options->view.clusters.nr) {
+	/* A slow pass may have run on a slower cluster. */
+	run.trace->clusters = &options->view.clusters;
+	if ((options->view.split == SPLIT_CLUSTER || draws_threads(options)) &&
+	    !options->view.clusters.nr) {
 		session_check_kernel();
 		status_find_clusters(&options->view.clusters);
 	}
