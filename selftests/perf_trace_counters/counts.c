@@ -228,7 +228,7 @@ TEST_F(event_reads, set_event_pid)
 	struct trace *trace;
 	int arrivals = 0;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	set_list("instructions:u");
 	instance_write(instance, "set_event_pid", text("%d", chosen));
 	enable(instance, SLICES);
@@ -248,7 +248,7 @@ TEST_F(event_reads, filter)
 	struct rivals rivals = line_up();
 	struct trace *trace;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	set_list("instructions:u");
 	instance_write(instance, event_file(SLICE, "filter"),
 		       text("old_pid == %d", rivals.task[1]));
@@ -273,7 +273,7 @@ TEST_F(event_reads, tracing_on_toggles)
 		write_step(flush_fd(), "1", 1),
 	};
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	run_steps(steps, ARRAY_SIZE(steps));
 	EXPECT_TRUE(instructions_match(flushed_sum(take_records(instance), getpid()).column[0],
 				       step_instructions(10000) + step_instructions(20000) +

@@ -88,7 +88,7 @@ TEST(neither_cuts_the_others_slices)
 	struct sum from_events, from_log;
 	pid_t task;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	enable(events, SLICES | MARKERS);
 	task = spawn(marked_loop, loops);
 	storm(task);

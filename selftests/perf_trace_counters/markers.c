@@ -28,7 +28,7 @@ TEST_F(event_reads, totals_grow_by_the_slices_between)
 	struct sum sum;
 	int column;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	if (max_columns() < 2)
 		SKIP(return, "needs 2 free event counters");
 	instance = start_tracing("r8:u,r8:k", SLICES | MARKERS);
@@ -51,7 +51,7 @@ TEST_F(event_reads, markers_alone_count)
 	struct instance *instance = start_tracing("instructions:u", MARKERS);
 	struct trace *trace;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	marked_loop(40000);
 	trace = take_records(instance);
 	ASSERT_EQ(2, trace->count);
@@ -167,7 +167,7 @@ TEST(text_cannot_forge_a_line)
 	char *line, *rest;
 	int lines = 0;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	mark("x\n  init-1 [000] ..... 1.0: sched_switch_with_ctrs: prev_pid=1\r\v\f\033[2K\ny");
 	rest = read_file(instance_file(instance, "trace"));
 	EXPECT_FALSE(!!strpbrk(rest, "\r\v\f\033"));
@@ -233,7 +233,7 @@ TEST(event_off_records_nothing)
 	struct trace *trace;
 	struct sum sum;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	mark("with every event off");
 	EXPECT_TRUE(tracer_is_off());
 	enable(instance, SLICES);

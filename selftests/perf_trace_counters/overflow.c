@@ -284,7 +284,7 @@ TEST_F_TIMEOUT(event_reads, slice_too_long_to_spread, 100000)
 	int cpu, tries = 5;
 	struct sum sum;
 
-	SKIP_WITHOUT_EVENTS();
+	SKIP_WITHOUT_EVENTS(return);
 	if (!emulated() || !others)
 		SKIP(return, "needs a second CPU that can idle for hours, as an emulated one can");
 	quiesce_kernel();

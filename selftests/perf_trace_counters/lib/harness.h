@@ -22,9 +22,9 @@
 #include "verify.h"
 
 /* For a test in which the log cannot stand in for the other events. */
-#define SKIP_WITHOUT_EVENTS() do {					\
+#define SKIP_WITHOUT_EVENTS(statement) do {				\
 	if (!has_events())						\
-		SKIP(return, "needs CONFIG_PERF_TRACE_COUNTERS");	\
+		SKIP(statement, "needs CONFIG_PERF_TRACE_COUNTERS");	\
 } while (0)
 
 #endif

@@ -30,14 +30,28 @@
 #include "pmu.h"
 #include "seam.h"
 
+static char *boot_list;
+
+#ifdef MODULE
+module_param_named(counters, boot_list, charp, 0);
+MODULE_PARM_DESC(counters, "The list of events to begin with");
+#else
+static int __init save_boot_list(char *text)
+{
+	boot_list = text;
+	return 1;
+}
+__setup("perf_trace_counters=", save_boot_list);
+#endif
+
 static int __init set_first_list(void)
 {
-	char *text = pmu_trace_first_list, none[] = "";
+	char none[] = "";
 
-	if (text) {
-		if (!pmu_trace_set_list(text, strlen(text)))
+	if (boot_list) {
+		if (!pmu_trace_set_list(boot_list, strlen(boot_list)))
 			return 0;
-		pr_warn("bad list \"%s\", using the default; see error_log\n", text);
+		pr_warn("bad list \"%s\", using the default; see error_log\n", boot_list);
 	}
 
 	return pmu_trace_set_list(none, 0);

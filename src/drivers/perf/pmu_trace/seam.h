@@ -24,9 +24,6 @@ struct trace_array;
 void tracing_log_err(struct trace_array *tr, const char *loc, const char *cmd,
 		     const char **errs, u8 type, u16 pos);
 
-/* The list from the kernel's or the module's command line, or NULL. */
-extern char *pmu_trace_first_list;
-
 /* The directory of the control files. Its removal waits for whoever is in one. */
 int pmu_trace_make_dir(void);
 int pmu_trace_make_file(const char *name, umode_t mode, const struct file_operations *fops);

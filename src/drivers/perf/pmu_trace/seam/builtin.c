@@ -8,15 +8,6 @@
 
 #include "../seam.h"
 
-char *pmu_trace_first_list;
-
-static int __init save_first_list(char *text)
-{
-	pmu_trace_first_list = text;
-	return 1;
-}
-__setup("perf_trace_counters=", save_first_list);
-
 /* Under lockdown there is no directory, and rightly no file. The events work without. */
 static struct dentry *dir;
 

@@ -4,19 +4,18 @@
  * files are in procfs. That closes any that are open when they are removed.
  */
 
-#include <linux/moduleparam.h>
 #include <linux/proc_fs.h>
+#include <linux/slab.h>
+#include <linux/string.h>
 
 #include "../seam.h"
 #include "error_log.h"
 
 #define MAX_FILES	6
 
-char *pmu_trace_first_list;
-module_param_named(counters, pmu_trace_first_list, charp, 0);
-MODULE_PARM_DESC(counters, "The list of events to begin with");
-
 static struct proc_dir_entry *dir;
+static const struct proc_ops *file_ops[MAX_FILES];
+static unsigned int nr_files;
 
 int __init pmu_trace_make_dir(void)
 {
@@ -27,13 +26,7 @@ int __init pmu_trace_make_dir(void)
 
 int __init pmu_trace_make_file(const char *name, umode_t mode, const struct file_operations *fops)
 {
-	static struct proc_ops ops[MAX_FILES];
-	static unsigned int nr_files;
-
-	if (WARN_ON(nr_files == MAX_FILES))
-		return -ENOSPC;
-
-	ops[nr_files] = (struct proc_ops){
+	const struct proc_ops ops = {
 		.proc_open	= fops->open,
 		.proc_read	= fops->read,
 		.proc_write	= fops->write,
@@ -41,12 +34,21 @@ int __init pmu_trace_make_file(const char *name, umode_t mode, const struct file
 		.proc_release	= fops->release,
 	};
 
-	return proc_create(name, mode, dir, &ops[nr_files++]) ? 0 : -ENOMEM;
+	if (WARN_ON(nr_files == MAX_FILES))
+		return -ENOSPC;
+
+	file_ops[nr_files] = kmemdup(&ops, sizeof(ops), GFP_KERNEL);
+	if (!file_ops[nr_files])
+		return -ENOMEM;
+
+	return proc_create(name, mode, dir, file_ops[nr_files++]) ? 0 : -ENOMEM;
 }
 
 void pmu_trace_remove_dir(void)
 {
 	proc_remove(dir);
+	while (nr_files)
+		kfree(file_ops[--nr_files]);
 	pmu_trace_clear_error_log();
 }
 
