@@ -37,7 +37,7 @@ write_sources() {
 
 	for patch in $(module_patches "$project"); do
 		chosen+=("$patch")
-		patch_numbered[${patch%%-*}]=$patch part_of[$patch]=counters
+		patch_numbered[${patch%%-*}]=$patch part_of["$patch"]=counters
 	done
 	[ ${#chosen[@]} != 0 ] || refuse "$project/patches has no patch of the tracer."
 	read_conditions
