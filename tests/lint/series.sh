@@ -41,6 +41,23 @@ each_file_has_one_patch() {
 		<(find src selftests Documentation -type f | sort)
 }
 
+# unbuilt_files PATCH...: prints each C file of the kernel's that its own patch puts in no Makefile.
+unbuilt_files() {
+	local patch path object
+
+	for patch; do
+		for path in $(added_files "$patch" | grep -v ^tools/ | grep '\.c$'); do
+			object=$(basename "$path" .c).o
+			grep -qE "^\+.*[:+]=.*[ /]$object\>" "$patch" || echo "$path"
+		done
+	done
+}
+
+each_file_is_built_at_once() {
+	grep -v 'log/sources\.o' patches/*-counters-log-sources.patch >"$scratch/unbuilt.patch"
+	same "$(unbuilt_files patches/*.patch "$scratch/unbuilt.patch")" drivers/perf/pmu_trace/log/sources.c
+}
+
 no_match() {
 	same "$(grep -rlE "$@" || true)" ''
 }
@@ -101,6 +118,7 @@ check 'the patches are in step with their sources' in_step "$top"
 check 'the same bytes come out under other settings' in_step_elsewhere
 check 'a stale patch is noticed' stale_patch_is_noticed
 check 'each file belongs to one patch' each_file_has_one_patch
+check 'the patch that adds a file builds it' each_file_is_built_at_once
 check 'no tag that only a person can give' no_match '^(Signed-off|Reviewed|Acked|Tested)-by:' patches
 check 'no version test' no_match 'LINUX_VERSION_CODE' patches
 check 'a patch can be added and edited' can_add_a_patch
