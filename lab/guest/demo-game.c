@@ -66,7 +66,11 @@ static void upload_texture(void)
 {
 	char *texture = mmap(NULL, TEXTURE_BYTES, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-	for (size_t at = 0; texture != MAP_FAILED && at < TEXTURE_BYTES; at += getpagesize())
+	if (texture == MAP_FAILED)
+		return;
+	/* Huge pages would leave only a handful of faults. */
+	madvise(texture, TEXTURE_BYTES, MADV_NOHUGEPAGE);
+	for (size_t at = 0; at < TEXTURE_BYTES; at += getpagesize())
 		texture[at] = 1;
 }
 
