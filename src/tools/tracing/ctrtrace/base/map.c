@@ -3,7 +3,7 @@
 #include "base/alloc.h"
 #include "base/map.h"
 
-static u32 *index_slot(const struct map *map, u64 a, u64 b)
+static inline u32 *index_slot(const struct map *map, u64 a, u64 b)
 {
 	size_t i = (a + b * GOLDEN_RATIO) * GOLDEN_RATIO >> 32;
 
@@ -31,12 +31,9 @@ void *map_find(const struct map *map, u64 a, u64 b)
 	return place ? map->entries[place - 1].value : NULL;
 }
 
-void *map_get(struct map *map, u64 a, u64 b, size_t size)
+static __cold void *add_entry(struct map *map, u64 a, u64 b, size_t size)
 {
-	void *value = map_find(map, a, b);
-
-	if (value)
-		return value;
+	void *value;
 
 	if (map->nr * 2 >= map->mask)
 		widen_index(map);
@@ -45,6 +42,11 @@ void *map_get(struct map *map, u64 a, u64 b, size_t size)
 	map->entries[map->nr++] = (struct map_entry){ a, b, value };
 	*index_slot(map, a, b) = map->nr;
 	return value;
+}
+
+void *map_get(struct map *map, u64 a, u64 b, size_t size)
+{
+	return map_find(map, a, b) ?: add_entry(map, a, b, size);
 }
 
 void map_clear(struct map *map)

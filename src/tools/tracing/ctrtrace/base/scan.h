@@ -35,7 +35,9 @@ static inline __inlined bool take_u64(const char **p, u64 *value)
 
 	for (u64 digit; (digit = (u64)(u8)*s - '0') < 10; s++)
 		n = n * 10 + digit;
-	if (s == *p || s - *p > 20 || (s - *p == 20 && memcmp(*p, "18446744073709551615", 20) > 0))
+	/* One test passes the usual 1 to 19 digits, which always fit. */
+	if ((size_t)(s - *p - 1) >= 19 &&
+	    (s - *p != 20 || memcmp(*p, "18446744073709551615", 20) > 0))
 		return false;
 	*value = n;
 	*p = s;

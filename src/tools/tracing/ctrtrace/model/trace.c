@@ -310,7 +310,7 @@ static void hold(struct trace *trace, const struct record *record)
 	copy = &trace->held[trace->nr_held++];
 	*copy = *record;
 	if (copy->comm.s)
-		copy->comm.s = text_dup(copy->comm);
+		copy->comm = *map_intern(&trace->names, copy->comm);
 	if (copy->text.s)
 		copy->text.s = text_dup(copy->text);
 }
@@ -328,7 +328,6 @@ static void release_held(struct trace *trace)
 
 	for (size_t i = 0; i < trace->nr_held; i++) {
 		deliver(trace, &trace->held[i]);
-		release((char *)trace->held[i].comm.s);
 		release((char *)trace->held[i].text.s);
 	}
 	trace->nr_held = 0;
