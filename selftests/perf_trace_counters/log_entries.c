@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the log has beyond slices: each thing is there as often as it happened. */
+#include <linux/futex.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -238,12 +240,13 @@ static int count_wakeups(const struct trace *trace, pid_t task, int kind, pid_t 
 	return count;
 }
 
-static int bell[2];
+/* Under PREEMPT_RT a pipe would wake its reader twice, since its lock sleeps too. */
+static int *bell;
 
 static void ring_often(unsigned long times)
 {
-	while (times--)
-		put(bell[1], "!");
+	while (times)
+		times -= syscall(__NR_futex, bell, FUTEX_WAKE, 1) == 1;
 }
 
 /* The ringer runs only while this task sleeps, so each ring wakes it. */
@@ -252,13 +255,13 @@ TEST(woken_by_a_task)
 	struct instance *instance = start_log("wakeup");
 	struct trace *trace;
 	pid_t ringer;
-	char ring;
 	int i;
 
-	ASSERT_EQ(0, pipe(bell));
+	bell = mmap(NULL, sizeof(*bell), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	ASSERT_NE(MAP_FAILED, bell);
 	ringer = spawn(ring_often, TIMES);
 	for (i = 0; i < TIMES; i++)
-		ASSERT_EQ(1, read(bell[0], &ring, 1));
+		ASSERT_EQ(0, syscall(__NR_futex, bell, FUTEX_WAIT, 0, NULL));
 	trace = take_records(instance);
 	join(ringer);
 	EXPECT_EQ(TIMES, count_wakeups(trace, getpid(), BY_TASK, ringer));

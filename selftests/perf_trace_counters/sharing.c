@@ -109,10 +109,11 @@ TEST_F(reads, cycle_counter_is_taken)
 		__s64 cycles = -read_counter(watchdog);
 
 		ASSERT_EQ(0, error);
-		flushed_loop(5000000);
+		/* Long beside the flushes round it, which only the watchdog counts whole. */
+		flushed_loop(20000000);
 		cycles += read_counter(watchdog);
 		sum = flushed_sum(take_records(instance), getpid());
-		EXPECT_TRUE(shows_loop(sum, 0, 5000000));
+		EXPECT_TRUE(shows_loop(sum, 0, 20000000));
 		EXPECT_TRUE(within_percent(sum.column[CCTR], cycles, 5));
 	}
 	EXPECT_TRUE(is_counting(watchdog));

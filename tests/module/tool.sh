@@ -22,7 +22,7 @@ boots() {
 	tool=$("$lab/ctrtrace" guest)
 	mkdir "$scratch/layer"
 	"$triplet-gcc" -O2 -static -o "$scratch/layer/game" "$lab/guest/demo-game.c"
-	"$lab/boot" --with "$tool" --with "$scratch/layer" --out "$scratch/out" "$job"
+	"$lab/boot" --timeout 1200 --with "$tool" --with "$scratch/layer" --out "$scratch/out" "$job"
 }
 
 # Its 100 passes have 111 ms of work, each of 500,000 turns of two instructions.
