@@ -258,7 +258,7 @@ TEST(woken_by_a_task)
 	int i;
 
 	bell = mmap(NULL, sizeof(*bell), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	ASSERT_NE(MAP_FAILED, bell);
+	ASSERT_TRUE(bell != MAP_FAILED);
 	ringer = spawn(ring_often, TIMES);
 	for (i = 0; i < TIMES; i++)
 		ASSERT_EQ(0, syscall(__NR_futex, bell, FUTEX_WAIT, 0, NULL));
