@@ -72,6 +72,11 @@ static void read_format(struct dat_head *head, struct dat_range *range, const ch
 {
 	struct dat_block format = take_text(range);
 	struct text rest = { format.data, format.size }, name = text_split(&rest, '\n');
+	const char *print = memmem(format.data, format.size, "\nprint", strlen("\nprint"));
+
+	/* Only the fields are needed, and a damaged "print fmt" can crash libtraceevent. */
+	if (print)
+		format.size = print + 1 - (const char *)format.data;
 
 	text_split(&name, ' ');
 	if (event_type_find(name))
