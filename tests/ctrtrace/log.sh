@@ -41,6 +41,14 @@ cut_file() {
 	holds "$scratch/json" '.regions[0].count == 250 and warns("cut short")'
 }
 
+# libtraceevent 1.7 crashes at a symbolic field that the event lacks.
+damaged_print_format() {
+	sed '/^print fmt/s/REC->why/REC->who/' "$captures/v2/formats/log" >"$scratch/format"
+	grep -qF '__print_symbolic(REC->who' "$scratch/format"
+	"$scratch/make-log" "$scratch/format" <<<"$tasks; cpu 0 10; run 600; switch 11" >"$log"
+	reports "$log" '.warnings == [] and pid(10).ns == 600'
+}
+
 adds_up() {
 	gives "$1; $busy" '.warnings == [] and .lost == 0 and
 		(pid(10) | .ns == 617000 and .counts.cycles == 617000 and .slices == 501 and .partial == []) and
@@ -227,6 +235,7 @@ for damage in cut=1 cut=4 entries=4 end=5 why=9 word0=0 word0=0xffffff20 word10=
 	check "a damaged one: $damage" costs_only_itself "batch $damage" '1 damaged or cut batch'
 done
 check 'a file that is cut short' cut_file
+check 'a damaged print format costs nothing' damaged_print_format
 check 'a false number costs nothing' gives "$(three 'batch seq=77')" 'pid(10).ns == 3300 and .warnings == []'
 check 'a wrapped buffer' gives "cpu 0 10; repeat 5; $pass; drop lost; end; $pass" \
 	'.lost == 15 and warns("wrapped: 15 entries") and (pid(10) | .ns == 1100 and is_partial)'

@@ -67,20 +67,23 @@ static void read_header_info(struct dat_head *head, struct dat_range *range)
 	take_sized(range, 8);
 }
 
+/* Only the fields are needed, and a damaged "print fmt" can crash libtraceevent. */
+static size_t size_of_fields(const struct dat_block *format)
+{
+	const char *print = memmem(format->data, format->size, "\nprint", strlen("\nprint"));
+
+	return print ? (size_t)(print + 1 - format->data) : format->size;
+}
+
 /* A format begins with "name: NAME". */
 static void read_format(struct dat_head *head, struct dat_range *range, const char *system)
 {
 	struct dat_block format = take_text(range);
 	struct text rest = { format.data, format.size }, name = text_split(&rest, '\n');
-	const char *print = memmem(format.data, format.size, "\nprint", strlen("\nprint"));
-
-	/* Only the fields are needed, and a damaged "print fmt" can crash libtraceevent. */
-	if (print)
-		format.size = print + 1 - (const char *)format.data;
 
 	text_split(&name, ' ');
 	if (event_type_find(name))
-		tep_parse_event(head->tep, format.data, format.size, system);
+		tep_parse_event(head->tep, format.data, size_of_fields(&format), system);
 	release(format.data);
 }
 
