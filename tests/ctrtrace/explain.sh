@@ -67,6 +67,12 @@ kernel() {
 	says kernel '"page faults"' 3000000 '1500 more page faults'
 	frames "$ms" "$ms; $in_kernel; faults 2 0"
 	says kernel null 3000000 'longer in the kernel'
+	frames "$ms" "$ms; $in_kernel; faults 16 0"
+	says kernel '"page faults"' 3000000 '16 more page faults'
+	frames "$ms" "$ms; $in_kernel; faults 15 0"
+	says kernel null 3000000 'longer in the kernel'
+	frames "$ms" "$ms; $in_kernel; $in_kernel; $in_kernel; faults 16 0"
+	says kernel null 9000000 'longer in the kernel'
 	sources=31 frames "$ms" "$ms; enter 63; $in_kernel; exit 63"
 	says kernel '"read"' 3000000 'longer in the kernel, for read'
 }

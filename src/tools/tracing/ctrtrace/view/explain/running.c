@@ -7,7 +7,10 @@
 
 /* Page faults are named only if there are enough of them for the time, at this much each. */
 #define MAX_FAULT_NS		50000
-/* And only at this much if the counters do not show that the time was the kernel's. */
+/* One that clears a huge page takes this, but fewer than these may be there by chance. */
+#define MAX_SLOW_FAULT_NS	500000
+#define LEAST_SLOW_FAULTS	16
+/* Any may take only this much if the counters do not show that the time was the kernel's. */
 #define MAX_UNPROVEN_FAULT_NS	10000
 /* Likewise, a counter is named only if its events can have cost the cycles. */
 #define MAX_EVENT_CYCLES	1000
@@ -254,14 +257,16 @@ static void find_core(struct running_growth *growth, const struct comparison *co
 
 static void find_kernel_culprit(struct running_growth *growth, const struct comparison *comparison)
 {
+	double faults = more_faults(comparison);
+	double fault_ns = faults < LEAST_SLOW_FAULTS ? MAX_FAULT_NS : MAX_SLOW_FAULT_NS;
 	struct chain_growth calls;
 
 	growth_find(comparison, REASON_IN_CALL, &calls);
 	if (calls.nr && calls.links[0].ns >= growth->ns[PART_KERNEL] / 2 &&
 	    !reason_is_vague(calls.links[0].reason))
 		growth->call = call_name(calls.links[0].reason->number);
-	else if (growth->ns[PART_KERNEL] <= more_faults(comparison) * MAX_FAULT_NS)
-		growth->faults = more_faults(comparison);
+	else if (growth->ns[PART_KERNEL] <= faults * fault_ns)
+		growth->faults = faults;
 }
 
 /* A part that shrank takes from those that grew, and not from the pass's waits. */
