@@ -62,7 +62,7 @@ TEST(task_that_never_leaves_shows)
 	__s64 start = now();
 
 	/* Under PREEMPT_RT, timers run in a thread that any real-time task holds off. */
-	ASSERT_EQ(0, sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){}));
+	leave_real_time();
 	while (now() < start + 200 * MSEC)
 		spin(10000);
 	trace = take_written(instance);

@@ -293,9 +293,10 @@ static bool kernel_is_arm64(void)
 	return !uname(&names) && strncmp(names.machine, "armv7", 5);
 }
 
+/* A short sleep can be over while the task is still preempted on its way into it. */
 static void sleep_spin_and_end(unsigned long loops)
 {
-	syscall(__NR_nanosleep, (long[]) { 0, MSEC }, NULL);
+	syscall(__NR_nanosleep, (long[]) { 0, 50 * MSEC }, NULL);
 	spin(loops);
 }
 

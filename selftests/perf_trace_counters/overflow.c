@@ -7,13 +7,6 @@
 #define MAX_RECORDS_FOR_A_SLICE 1024
 #define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
 
-static void prepare_for_long_run(void)
-{
-	give_way_to_real_time();
-	/* perf lowers this for good if it finds the overflow interrupt slow. */
-	preserve("/proc/sys/kernel/perf_event_max_sample_rate");
-}
-
 static void change_if_present(const char *path, const char *value)
 {
 	if (exists(path))
@@ -104,7 +97,7 @@ TEST_F_TIMEOUT(reads, slice_of_over_32_bits, 120)
 	struct trace *part;
 	struct sum sum;
 
-	prepare_for_long_run();
+	give_way_to_real_time();
 	/* Two of these make 2^32 cycles and a sixth. */
 	loops = loops_for_cycles(TWO_TO_THE_32 * 7 / 12);
 	instructions = 2 * step_instructions(loops);
@@ -145,7 +138,7 @@ TEST_F_TIMEOUT(reads, short_slices_across_the_wrap, 120)
 	struct trace *trace;
 	struct sum sum;
 
-	prepare_for_long_run();
+	give_way_to_real_time();
 	instance = start_tracing("r11", SLICES);
 	start = now();
 	flush();

@@ -27,6 +27,7 @@ struct undo {
 static struct {
 	pid_t test;
 	int count;
+	int lasting;	/* the first so many are undone after every test */
 	struct undo undos[128];
 } *journal;
 
@@ -145,7 +146,7 @@ bool undo_changes(void)
 	/* Trace instances go first: some settings cannot be written while one traces. */
 	undone = undo_all(true);
 	undone &= undo_all(false);
-	journal->count = 0;
+	journal->count = journal->lasting;
 	return undone;
 }
 
@@ -190,6 +191,7 @@ void undo_automatically(void)
 	size_t i;
 
 	open_journal();
+	journal->lasting = journal->count;
 	harness = getpid();
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	/* The harness forks once for each test, so this runs between tests. */

@@ -19,6 +19,7 @@ bool undo_changes(void);
 /*
  * From now on, undoes changes at exit and on a fatal signal. Under
  * kselftest_harness.h it also does so after each test, however that test ends.
+ * What has been preserved before this call is restored every time.
  */
 void undo_automatically(void);
 

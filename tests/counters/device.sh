@@ -13,7 +13,9 @@ board_skips=(
 	cluster_with_no_pmu event_for_one_cluster own_overflow_as_nmi_during_the_read
 	deep_idle deep_idle_while_passive suspend lockdown_closes_every_file hotplug
 )
-one_cpu_skips=(region_that_migrates slice_too_long_to_spread)
+one_cpu_skips=(
+	region_that_migrates slice_too_long_to_spread long_idle_span_is_exact task_moved_while_it_runs
+)
 
 # What else skips with room for cycles and two events, and with room for only one.
 two_event_skips=(

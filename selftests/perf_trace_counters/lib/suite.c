@@ -53,5 +53,7 @@ void suite_begin(enum suite_needs needs)
 	if ((needs & NEEDS_FREE_COUNTERS) && !max_columns())
 		ksft_exit_skip("needs free counters for cycles and an event\n");
 
+	/* perf lowers this for good if an overflow interrupt is slow, and any counter can wrap. */
+	preserve("/proc/sys/kernel/perf_event_max_sample_rate");
 	undo_automatically();
 }

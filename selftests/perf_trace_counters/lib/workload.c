@@ -199,6 +199,12 @@ void give_way_to_real_time(void)
 	set_fifo_priority(0, 1);
 }
 
+void leave_real_time(void)
+{
+	if (sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){}))
+		die("cannot use SCHED_OTHER: %s", strerror(errno));
+}
+
 void visit(__u64 cpus)
 {
 	int cpu;

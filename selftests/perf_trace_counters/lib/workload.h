@@ -50,6 +50,7 @@ void take_home_cpu(void);
  * of interrupt threads, or of the thread that feeds a hardware watchdog.
  */
 void give_way_to_real_time(void);
+void leave_real_time(void);
 /* Runs a little and sleeps a little on each of @cpus, then goes home. */
 void visit(__u64 cpus);
 
