@@ -35,7 +35,7 @@ static inline struct thread_cpu *see(struct threads *threads, int number, u64 ti
 	return cpu;
 }
 
-static void on_switch(struct listener *listener, const struct task_switch *change)
+static void __flatten on_switch(struct listener *listener, const struct task_switch *change)
 {
 	struct threads *threads = to_threads(listener);
 	struct thread_cpu *cpu = see(threads, change->cpu, change->time, change->prev);

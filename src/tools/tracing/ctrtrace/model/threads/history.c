@@ -72,6 +72,16 @@ static void fetch_for_writing(const struct memory *memory)
 	__builtin_prefetch(&memory->earlier_on_cpu, 1);
 }
 
+/* Field by field, since a wide load of what was stored in narrow pieces just now stalls. */
+static void copy_stretch(struct stretch *to, const struct stretch *from)
+{
+	*to = (struct stretch){
+		READ_ONCE(from->begin), READ_ONCE(from->end), READ_ONCE(from->kind),
+		READ_ONCE(from->cpu), READ_ONCE(from->flags), from->call, from->place,
+		from->function, from->waker, from->gpu_run, READ_ONCE(from->irq_ns),
+	};
+}
+
 static void remember(struct observer *observer, struct thread *thread,
 		     const struct stretch *stretch)
 {
@@ -80,7 +90,7 @@ static void remember(struct observer *observer, struct thread *thread,
 	u64 number = ++history->nr;
 
 	fetch_for_writing(memory + FETCH_AHEAD);
-	memory->stretch = *stretch;
+	copy_stretch(&memory->stretch, stretch);
 	memory->thread = thread;
 	memory->earlier_of_thread = thread->newest;
 	thread->newest = number;
