@@ -41,12 +41,21 @@ cut_file() {
 	holds "$scratch/json" '.regions[0].count == 250 and warns("cut short")'
 }
 
-# libtraceevent 1.7 crashes at a symbolic field that the event lacks.
-damaged_print_format() {
-	sed '/^print fmt/s/REC->why/REC->who/' "$captures/v2/formats/log" >"$scratch/format"
-	grep -qF '__print_symbolic(REC->who' "$scratch/format"
+# damage_format SED_SCRIPT: libtraceevent 1.7 crashes at each of those below.
+damage_format() {
+	sed "$1" "$captures/v2/formats/log" >"$scratch/format"
+	refuses differ cmp "$scratch/format" "$captures/v2/formats/log"
 	"$scratch/make-log" "$scratch/format" <<<"$tasks; cpu 0 10; run 600; switch 11" >"$log"
+}
+
+damaged_print_format() {
+	damage_format 's/REC->why/REC->who/'
 	reports "$log" '.warnings == [] and pid(10).ns == 600'
+}
+
+damaged_field() {
+	damage_format 's/u32\[\]/u32[\x80]/'
+	refuses 'damaged format of the event log' ctrtrace report "$log"
 }
 
 adds_up() {
@@ -236,6 +245,7 @@ for damage in cut=1 cut=4 entries=4 end=5 why=9 word0=0 word0=0xffffff20 word10=
 done
 check 'a file that is cut short' cut_file
 check 'a damaged print format costs nothing' damaged_print_format
+check 'a damaged field is refused' damaged_field
 check 'a false number costs nothing' gives "$(three 'batch seq=77')" 'pid(10).ns == 3300 and .warnings == []'
 check 'a wrapped buffer' gives "cpu 0 10; repeat 5; $pass; drop lost; end; $pass" \
 	'.lost == 15 and warns("wrapped: 15 entries") and (pid(10) | .ns == 1100 and is_partial)'

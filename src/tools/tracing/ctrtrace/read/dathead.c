@@ -7,6 +7,7 @@
 #include "read/dathead.h"
 #include "read/datnotes.h"
 #include "read/events/events.h"
+#include "read/events/format.h"
 
 #define MAGIC_SIZE	10
 #define MIN_PAGE_SIZE	1024
@@ -67,14 +68,6 @@ static void read_header_info(struct dat_head *head, struct dat_range *range)
 	take_sized(range, 8);
 }
 
-/* Only the fields are needed, and a damaged "print fmt" can crash libtraceevent. */
-static size_t size_of_fields(const struct dat_block *format)
-{
-	const char *print = memmem(format->data, format->size, "\nprint", strlen("\nprint"));
-
-	return print ? (size_t)(print + 1 - format->data) : format->size;
-}
-
 /* A format begins with "name: NAME". */
 static void read_format(struct dat_head *head, struct dat_range *range, const char *system)
 {
@@ -82,8 +75,14 @@ static void read_format(struct dat_head *head, struct dat_range *range, const ch
 	struct text rest = { format.data, format.size }, name = text_split(&rest, '\n');
 
 	text_split(&name, ' ');
-	if (event_type_find(name))
-		tep_parse_event(head->tep, format.data, size_of_fields(&format), system);
+	if (event_type_find(name)) {
+		size_t size = format_fields_size(format.data);
+
+		if (!size)
+			die("%s has a damaged format of the event %.*s", head->file.path,
+			    (int)name.len, name.s);
+		tep_parse_event(head->tep, format.data, size, system);
+	}
 	release(format.data);
 }
 
