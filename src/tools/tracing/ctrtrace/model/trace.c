@@ -31,9 +31,11 @@ static void survey_listeners(struct trace *trace)
 
 	trace->needs_slices = false;
 	trace->needs_spans = false;
+	trace->needs_all_sums = false;
 	for (struct listener *at = trace->listeners; at; at = at->next) {
 		trace->needs_slices |= takes_log_slices(at);
 		trace->needs_spans |= takes_log_slices(at) || at->span;
+		trace->needs_all_sums |= at->sum_for && !at->narrow_sums;
 		if (at->span || at->sum_for || at->task_switch || at->wakeup || at->irq ||
 		    at->call) {
 			*link = at;
@@ -51,6 +53,12 @@ void trace_listen(struct trace *trace, struct listener *listener)
 	while (*link)
 		link = &(*link)->next;
 	*link = listener;
+	survey_listeners(trace);
+}
+
+void trace_narrow_sums(struct trace *trace, struct listener *listener)
+{
+	listener->narrow_sums = true;
 	survey_listeners(trace);
 }
 
@@ -101,7 +109,7 @@ struct task *trace_task(struct trace *trace, int pid, int tgid, struct text comm
 	return task;
 }
 
-static const struct task *update_task(struct trace *trace, const struct record *record)
+static struct task *update_task(struct trace *trace, const struct record *record)
 {
 	return trace_task(trace, record->pid, record->tgid, record->comm);
 }
@@ -171,8 +179,9 @@ static void deliver_slice(struct trace *trace, const struct record *record)
 
 static void deliver_marker(struct trace *trace, const struct record *record)
 {
+	struct task *task = update_task(trace, record);
 	struct marker marker = {
-		.task = update_task(trace, record),
+		.task = task,
 		.cpu = record->cpu,
 		.time = record->time,
 		.text = record->text,
@@ -186,6 +195,7 @@ static void deliver_marker(struct trace *trace, const struct record *record)
 	/* Where the text has no tgids, atrace's markers still name their process. */
 	if (trace->pids.nr && !marker.task->tgid)
 		trace_task(trace, record->pid, markup_parse(record->text).pid, (struct text){});
+	task->marks = true;
 	trace_deliver_marker(trace, &marker);
 }
 

@@ -32,6 +32,7 @@ struct task {
 	u32 number;		/* its place among the trace's tasks */
 	const struct text *comm;
 	bool kernel_thread;	/* only the log tells */
+	bool marks;		/* it has written a marker */
 	u64 ended;		/* when it last left a CPU, if the log says that it is dead */
 };
 
@@ -73,6 +74,7 @@ struct listener {
 	bool adds_up;
 	bool prefers_spans;
 	bool sees_all;
+	bool narrow_sums;
 	void (*span)(struct listener *listener, const struct cpu_span *span);
 	struct counts *(*sum_for)(struct listener *listener, const struct bare_span *span);
 	void (*task_switch)(struct listener *listener, const struct task_switch *change);
@@ -104,6 +106,7 @@ struct cpu {
  * @followers: the few of those that take spans, switches, wake-ups, interrupts or calls
  * @needs_slices: some listener takes the log's slices
  * @needs_spans: or those, or its spans with their counts
+ * @needs_all_sums: or has a @sum_for that is for all tasks
  * @target: whose slices, spans, markers and GPU jobs they get; NULL for everybody's
  * @pids: or whose, in place of @target
  * @window: and from which time
@@ -146,6 +149,7 @@ struct trace {
 	struct listener *followers;
 	bool needs_slices;
 	bool needs_spans;
+	bool needs_all_sums;
 	struct members *target;
 	struct pid_list pids;
 	struct time_window window;
@@ -229,6 +233,8 @@ static inline bool trace_has_counts(const struct trace *trace)
 struct trace *trace_create(const char *column_names);
 void trace_listen(struct trace *trace, struct listener *listener);
 void trace_unlisten(struct trace *trace, struct listener *listener);
+/* At a switch from a task that has written no marker, its @sum_for may then be left out. */
+void trace_narrow_sums(struct trace *trace, struct listener *listener);
 /* Makes @first see all, and each listener that has been added since. */
 void trace_show_all(struct listener *first);
 struct cpu *trace_cpu(struct trace *trace, int number);

@@ -62,10 +62,9 @@ static struct open_pass *charged_pass(const struct thread *thread)
 static void on_stretch(struct observer *observer, struct thread *thread,
 		       const struct stretch *stretch)
 {
-	struct open_pass *pass = charged_pass(thread);
+	struct passes *passes = container_of(observer, struct passes, watcher);
 
-	if (pass)
-		blame_stretch(&to_passes(observer)->blame, &pass->tally, stretch);
+	blame_stretch(&passes->blame, &thread->passes->top->tally, stretch);
 }
 
 static inline void charge(struct passes *passes, struct open_pass *pass, struct reason reason,
@@ -133,7 +132,10 @@ static inline void keep(struct passes *passes, struct series *series, struct kep
 		die("the trace has over 100,000 different regions; " HOW_TO_NARROW);
 	series->passes = grow(series->passes, series->nr, sizeof(pass));
 	series->passes[series->nr++] = pass;
-	passes->threads->skips_totals = passes->replace_totals;
+	if (passes->replace_totals && !passes->threads->skips_totals) {
+		passes->threads->skips_totals = true;
+		trace_narrow_sums(passes->threads->trace, &passes->threads->listener);
+	}
 }
 
 static bool is_selected(const struct passes *passes, const struct task *task, u64 time)
@@ -327,9 +329,11 @@ void passes_start(struct passes *passes, const struct history *history)
 	blame_start(&passes->blame, history);
 	passes->store = (struct store){ passes->threads, &passes->blame.reasons };
 	passes->observer = (struct observer){
-		.spent = on_stretch, .interrupted = on_irq, .called = on_call, .marked = on_marker,
+		.interrupted = on_irq, .called = on_call, .marked = on_marker,
 	};
 	threads_observe(passes->threads, &passes->observer);
+	passes->watcher.spent = on_stretch;
+	passes->threads->watcher = &passes->watcher;
 	passes->listener.end = on_end;
 	trace_listen(passes->threads->trace, &passes->listener);
 }

@@ -15,7 +15,8 @@
  * struct passes - all passes of a trace
  * @only: the one region to keep, or NULL; the user sets this and the next
  * @replace_totals: if any pass is kept, the threads' totals will not be shown
- * @observer: how it gets stretches and markers
+ * @observer: how it gets interrupts, calls and markers
+ * @watcher: and stretches
  * @listener: how it learns of the trace's end
  * @threads: where those come from
  * @blame: gives the stretches' reasons
@@ -32,6 +33,7 @@ struct passes {
 	const char *only;
 	bool replace_totals;
 	struct observer observer;
+	struct observer watcher;
 	struct listener listener;
 	struct threads *threads;
 	struct blame blame;

@@ -73,6 +73,7 @@ struct thread_cpu {
  * @listener: how it gets events
  * @trace: where they come from
  * @observers: where its stretches go
+ * @watcher: where those of watched threads go after that; most threads are not
  * @all: every thread but the idle ones, in the order in which they were seen
  * @nr: their number
  * @latest: by a task's number, its last thread or NULL
@@ -92,6 +93,7 @@ struct threads {
 	struct listener listener;
 	struct trace *trace;
 	struct observer *observers;
+	struct observer *watcher;
 	struct thread **all;
 	size_t nr;
 	struct thread **latest;
@@ -186,6 +188,8 @@ static inline void thread_spend(struct threads *threads, struct thread *thread, 
 	if (stretch->begin < threads->gaps.end)
 		thread->recent.gap_ns += any_gaps_within(&threads->gaps, stretch->begin, end);
 	observers_notify(threads, spent, thread, stretch);
+	if (thread->watched)
+		threads->watcher->spent(threads->watcher, thread, stretch);
 	stretch->begin = end;
 	stretch->irq_ns = 0;
 }

@@ -117,16 +117,18 @@ static struct text saved_comm(struct tep_handle *tep, int pid)
 						 (struct text){};
 }
 
-static bool read_fields(struct tep_handle *tep, const struct event_format *format,
+static bool read_fields(const struct decoder *decoder, const struct event_format *format,
 			const struct tep_record *raw, struct record *record)
 {
 	const struct event_type *type = format->type;
+	bool skims = decoder->skims_batches && type->record == RECORD_BATCH;
+	struct tep_handle *tep = decoder->tep;
 
 	if (raw->size < format->size || (type->one_of && !(format->found & type->one_of)))
 		return false;
 
 	*record = (struct record){ .type = type->record, .cpu = raw->cpu, .time = raw->ts };
-	for (u32 left = format->found; left;) {
+	for (u32 left = skims ? 0 : format->found; left;) {
 		int i = take_lowest_bit(&left);
 
 		read_value(tep, raw, format->fields[i], type->fields[i].type,
@@ -169,7 +171,7 @@ void decode(struct decoder *decoder, const struct tep_record *raw)
 		put_loss(decoder, raw);
 	if (!format)
 		return;
-	if (read_fields(decoder->tep, format, raw, &record))
+	if (read_fields(decoder, format, raw, &record))
 		decoder->put(&record, decoder->data);
 	else
 		decoder->nr_damaged++;

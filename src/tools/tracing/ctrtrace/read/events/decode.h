@@ -17,6 +17,7 @@
  * @nr_formats: their number
  * @put: takes the records; one event may give any number
  * @data: its argument
+ * @skims_batches: it gives only the CPU and time of a batch of the log
  * @nr_damaged: events of ours that made no sense
  */
 struct decoder {
@@ -25,6 +26,7 @@ struct decoder {
 	size_t nr_formats;
 	record_fn put;
 	void *data;
+	bool skims_batches;
 	u64 nr_damaged;
 };
 

@@ -2,6 +2,9 @@
 
 #include "read/log/replay.h"
 
+/* The other CPUs' entries come in between, and push this batch out of the nearest cache. */
+#define FETCH_AHEAD	32
+
 static const struct task *current_task(const struct replay *replay)
 {
 	return replay->context->current->task;
@@ -116,7 +119,8 @@ static inline __inlined u64 close_span(struct replay *replay, const u32 *item, b
 
 	context->time = replay->due;
 	trace->nr_slices += ends_slice;
-	add_to_sums(replay, item, &span, ends_slice);
+	if (trace->needs_all_sums || span.task->marks || item_type(item) != ITEM_SWITCH)
+		add_to_sums(replay, item, &span, ends_slice);
 	if (trace->needs_spans)
 		deliver_span(replay, item, &span, ends_slice);
 	context->entered = false;
@@ -186,6 +190,7 @@ static void replay_marker(struct replay *replay, const u32 *item, u64 time)
 		.has_faults = true, .minor_faults = faults[0], .major_faults = faults[1],
 	};
 
+	replay->context->current->task->marks = true;
 	trace_deliver_marker(replay->trace, &marker);
 }
 
@@ -275,6 +280,7 @@ static inline void find_entry(struct replay *replay, const u32 *item)
 	while (item < replay->end && item_type(item) < ITEM_SWITCH)
 		item += description_words(item);
 	replay->entry = item;
+	__builtin_prefetch(item + FETCH_AHEAD);
 	if (item < replay->end)
 		replay->due = replay->context->time + item_ns(item);
 }

@@ -110,6 +110,7 @@ void saved_log_read(struct trace *trace, struct dat_head *head, const struct dat
 	log_set_file(reader.log, head, buffer);
 	dat_pages_put_dropped(&dropped, trace->nr_possible_cpus);
 	open_cursor(&all, 0, buffer->nr_cpus);
+	all.pages.decoder.skims_batches = reader.has_cursors;
 	if (reader.has_cursors)
 		cursors = open_cursors(reader.log, &all);
 
