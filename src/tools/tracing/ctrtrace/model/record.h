@@ -59,16 +59,16 @@ enum source {
 	SOURCE_GPU	= BIT(2),
 };
 
-/* sched_switch_with_ctrs. Its text lacks the last three fields. */
+/* sched_switch_with_ctrs. Its text lacks @counted, @instructions and @ns. */
 struct slice_record {
 	int next_pid;		/* -1 if the event lacks it */
 	u32 form;		/* the slots that the event has, and FORM_COMPLETE */
 	u32 present;		/* those of them that hold a count */
-	u64 value[NR_SLOTS];
 	bool complete;
 	u32 counted;
 	u32 instructions;
 	u32 ns;
+	u64 value[NR_SLOTS];	/* these end a struct record, which may be kept shorter */
 };
 
 /* sched_switch_ctrs_cfg. A vendor's has only the numbers. */

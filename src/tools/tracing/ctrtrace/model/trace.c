@@ -312,17 +312,38 @@ static void look_ahead(struct trace *trace, const struct record *record)
 	}
 }
 
+/* Few slices have the last slots, which are a third of a record. */
+static size_t used_size(const struct record *record)
+{
+	int nr_slots = NR_SLOTS;
+
+	while (record->type == RECORD_SLICE && nr_slots &&
+	       !(record->slice.form & BIT(nr_slots - 1)))
+		nr_slots--;
+	return sizeof(*record) - (NR_SLOTS - nr_slots) * sizeof(u64);
+}
+
 static void hold(struct trace *trace, const struct record *record)
 {
-	struct record *copy;
+	struct record copy = *record;
+	struct text bytes = { (const char *)&copy, used_size(record) };
 
+	if (copy.comm.s)
+		copy.comm = *map_intern(&trace->names, copy.comm);
+	if (copy.text.s)
+		copy.text.s = text_dup(copy.text);
 	trace->held = grow(trace->held, trace->nr_held, sizeof(*trace->held));
-	copy = &trace->held[trace->nr_held++];
-	*copy = *record;
-	if (copy->comm.s)
-		copy->comm = *map_intern(&trace->names, copy->comm);
-	if (copy->text.s)
-		copy->text.s = text_dup(copy->text);
+	trace->held[trace->nr_held++] = (struct text){ text_dup(bytes), bytes.len };
+}
+
+static void deliver_held(struct trace *trace, struct text bytes)
+{
+	struct record record = {};
+
+	memcpy(&record, bytes.s, bytes.len);
+	deliver(trace, &record);
+	release((char *)record.text.s);
+	release((char *)bytes.s);
 }
 
 static void release_held(struct trace *trace)
@@ -336,10 +357,8 @@ static void release_held(struct trace *trace)
 		mark_configured(trace, cpu);
 	}
 
-	for (size_t i = 0; i < trace->nr_held; i++) {
-		deliver(trace, &trace->held[i]);
-		release((char *)trace->held[i].text.s);
-	}
+	for (size_t i = 0; i < trace->nr_held; i++)
+		deliver_held(trace, trace->held[i]);
 	trace->nr_held = 0;
 }
 

@@ -120,7 +120,7 @@ struct cpu {
  * @tasks: by pid
  * @names: the one copy of each name of a task, region or GPU
  * @irqs: the one copy of each interrupt
- * @held: records that wait for a CPU's configuration
+ * @held: the bytes of records that wait for a CPU's configuration
  * @nr_held: their number
  * @nr_waiting: the CPUs that they wait for
  * @common_names: the columns' names, if all configurations agree on them
@@ -164,7 +164,7 @@ struct trace {
 	struct map names;
 	struct irqs irqs;
 
-	struct record *held;
+	struct text *held;
 	size_t nr_held;
 	int nr_waiting;
 	char *common_names;
