@@ -10,7 +10,8 @@
 
 #include "bench.h"
 
-#define SPIN_NS	2000000
+#define SPIN_NS		2000000
+#define LEAD_TRIES	8
 
 static int fds[MAX_COUNTERS + 1];
 static int nr_fds;
@@ -60,25 +61,32 @@ void close_events(void)
 		close(fds[--nr_fds]);
 }
 
-/* How far the counter is ahead of the clock. One that cannot be read stands still. */
+/*
+ * How far the counter is ahead of the clock. One that cannot be read stands still.
+ * An interrupt between the two readings lessens the lead, so the greatest is right.
+ */
 static int64_t lead_of(int fd)
 {
-	uint64_t count;
+	int64_t greatest = INT64_MIN;
 
-	if (read(fd, &count, sizeof(count)) <= 0)
-		count = 0;
-	return count - now_ns();
+	for (int i = 0; i < LEAD_TRIES; i++) {
+		uint64_t count;
+		int64_t lead;
+
+		if (read(fd, &count, sizeof(count)) <= 0)
+			count = 0;
+		lead = count - now_ns();
+		if (lead > greatest)
+			greatest = lead;
+	}
+	return greatest;
 }
 
 static bool keeps_pace_with_clock(int fd)
 {
-	int64_t lead;
-	uint64_t end;
+	int64_t lead = lead_of(fd);
+	uint64_t end = now_ns() + SPIN_NS;
 
-	/* The first read takes a longer way than the others. */
-	lead_of(fd);
-	lead = lead_of(fd);
-	end = now_ns() + SPIN_NS;
 	while (now_ns() < end)
 		;
 	return llabs(lead_of(fd) - lead) < SPIN_NS / 200;

@@ -58,6 +58,10 @@ ended busy
 
 $bench ours-3 >/out/unknown.log 2>&1
 ended unknown
+
+/interrupt &
+for run in $(seq 30); do $bench -r 1 trace-marker; done >/out/interrupted.log 2>&1
+kill $!
 END
 
 # ends RUN STATUS PATTERN...
@@ -72,8 +76,14 @@ ends() {
 	diff -u "$scratch/out/first.state" "$scratch/out/$1.state"
 }
 
+knows_the_clock() {
+	same "$(grep -c 'Costs are in emulated instructions' "$scratch/out/interrupted.log")" 30
+}
+
 layer=$("$lab/selftests" perf_trace_bench)
-"$lab/boot" --with "$layer" --out "$scratch/out" "$job"
+mkdir "$scratch/layer"
+"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$scratch/layer/interrupt" "$top/tests/bench/interrupt.c"
+"$lab/boot" --with "$layer" --with "$scratch/layer" --out "$scratch/out" "$job"
 
 check 'it measures the rows asked for' ends whole 0 'emulated instructions' \
 	'^ours-2 .* \+[0-9]+$' '^marker-7 .* [0-9]+$' '^ours-2 +perf-tp-2 +[0-9]' \
@@ -82,4 +92,5 @@ check 'a signal ends it cleanly' ends killed 143
 check 'a recorder that misses switches fails' ends lossy 1 '^ours-2 .* FAILED: [0-9]+ good records of'
 check 'counters that are in use are left alone' ends busy 4 '^ours-2 .* not available: .*counters: .*busy'
 check 'an unknown row is refused' ends unknown 2 "no row is called 'ours-3'"
+check 'interrupts do not hide that the clock counts instructions' knows_the_clock
 finish
