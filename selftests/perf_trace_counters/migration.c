@@ -12,11 +12,19 @@ struct tour {
 
 static struct tour *tour;
 
+/* Not the thread's CPU clock, which after a migration runs from the wake-up, before the switch. */
+static int open_task_clock(void)
+{
+	struct perf_event_attr attr = counter_attr(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, 0);
+
+	return perf_open(&attr, 0, -1);
+}
+
 static void run_tour(unsigned long cpus_to_visit)
 {
 	struct step steps[MAX_CPUS + 2];
 	__u64 cpus = counting_cpus(), masks[MAX_CPUS];
-	int cpu, count = 0;
+	int cpu, count = 0, clock = open_task_clock();
 
 	steps[count++] = write_step(marker_fd(), "B|tour", tour->loops);
 	for_each_cpu(cpu, cpus) {
@@ -28,9 +36,9 @@ static void run_tour(unsigned long cpus_to_visit)
 	}
 	tour->instructions = (cpus_to_visit + 1) * step_instructions(tour->loops);
 	steps[count++] = write_step(marker_fd(), "E", 1);
-	tour->thread_ns = -thread_time();
+	tour->thread_ns = -read_counter(clock);
 	run_steps(steps, count);
-	tour->thread_ns += thread_time();
+	tour->thread_ns += read_counter(clock);
 }
 
 /* A rival stays on the first CPU, so neither the clock nor any CPU's total would do. */
