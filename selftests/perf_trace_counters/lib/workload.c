@@ -90,33 +90,6 @@ void spin(unsigned long loops)
 	run_steps(&step, 1);
 }
 
-/* The best of a few tries, since a page fault or a tick can take as long as the loop. */
-static __s64 time_to_spin(unsigned long loops)
-{
-	__s64 best = SECOND;
-	int i;
-
-	for (i = 0; i < 3; i++) {
-		__s64 taken = -thread_time();
-
-		spin(loops);
-		taken += thread_time();
-		if (taken < best)
-			best = taken;
-	}
-	return best;
-}
-
-unsigned long loops_for(__s64 ns)
-{
-	const unsigned long sample = 200000;
-	static __s64 sample_ns;
-
-	if (!sample_ns)
-		sample_ns = time_to_spin(sample);
-	return ns * sample / sample_ns + 1;
-}
-
 static void loop_between(int fd, const char *first, const char *last, unsigned long loops)
 {
 	struct step steps[] = { write_step(fd, first, loops), write_step(fd, last, 1) };
@@ -152,9 +125,36 @@ __s64 now(void)
 	return read_clock(CLOCK_MONOTONIC);
 }
 
-__s64 thread_time(void)
+static __s64 thread_time(void)
 {
 	return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/* The best of a few tries, since a page fault or a tick can take as long as the loop. */
+static __s64 time_to_spin(unsigned long loops)
+{
+	__s64 best = SECOND;
+	int i;
+
+	for (i = 0; i < 3; i++) {
+		__s64 taken = -thread_time();
+
+		spin(loops);
+		taken += thread_time();
+		if (taken < best)
+			best = taken;
+	}
+	return best;
+}
+
+unsigned long loops_for(__s64 ns)
+{
+	const unsigned long sample = 200000;
+	static __s64 sample_ns;
+
+	if (!sample_ns)
+		sample_ns = time_to_spin(sample);
+	return ns * sample / sample_ns + 1;
 }
 
 void sleep_until(__s64 time)

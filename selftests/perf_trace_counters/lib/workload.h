@@ -38,7 +38,6 @@ void marked_loop(unsigned long loops);
 void atrace_loop(unsigned long loops);
 
 __s64 now(void);
-__s64 thread_time(void);
 void sleep_until(__s64 time);
 void nap(__s64 ns);
 
