@@ -108,3 +108,10 @@ need_compiler() {
 	[ "$(dpkg --print-architecture)" = "$debian_arch" ] ||
 		need "gcc-$triplet" "libc6-dev-$debian_arch-cross"
 }
+
+# build_for_guest PROGRAM GCC_ARGUMENT...: static, since a guest has no C library.
+build_for_guest() {
+	need_compiler
+	mkdir -p "$(dirname "$1")"
+	"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$@"
+}

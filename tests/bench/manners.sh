@@ -81,8 +81,7 @@ knows_the_clock() {
 }
 
 layer=$("$lab/selftests" perf_trace_bench)
-mkdir "$scratch/layer"
-"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$scratch/layer/interrupt" "$top/tests/bench/interrupt.c"
+build_for_guest "$scratch/layer/interrupt" "$top/tests/bench/interrupt.c"
 "$lab/boot" --with "$layer" --with "$scratch/layer" --out "$scratch/out" "$job"
 
 check 'it measures the rows asked for' ends whole 0 'emulated instructions' \

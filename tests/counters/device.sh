@@ -48,12 +48,9 @@ boot_device() {
 	local layer=$scratch/device
 
 	if [ ! -d "$layer" ]; then
-		need_compiler
 		"$lab/bundle" "$layer" >/dev/null
 		rm "$layer"/*.tar.gz
-		mkdir -p "$layer/usr/bin"
-		"$triplet-gcc" -O2 -Wall -Werror -D_GNU_SOURCE -static -o "$layer/usr/bin/other-user" \
-			"$top/tests/counters/other-user.c"
+		build_for_guest "$layer/usr/bin/other-user" -D_GNU_SOURCE "$top/tests/counters/other-user.c"
 	fi
 	out=$(mktemp -d -p "$scratch")
 	"$lab/boot" --timeout 1800 --with "$layer" --out "$out" "${@:1:$#-1}" "$prelude${*: -1}" >&2

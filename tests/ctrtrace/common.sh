@@ -40,8 +40,7 @@ in_guest() {
 
 	tool=$("$lab/ctrtrace" guest)
 	install -D -t "$layer/guest" "$here"/guest/*
-	mkdir -p "$layer/usr/bin"
-	"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$layer/usr/bin/workload" "$here/workload.c"
+	build_for_guest "$layer/usr/bin/workload" "$here/workload.c"
 	"$lab/boot" --with "$tool" --with "$layer" --out "$out" --timeout 900 "${@:2}" \
 		"cd /out && sh /guest/$1"
 }

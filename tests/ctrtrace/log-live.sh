@@ -6,12 +6,6 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
-# build_workload TRIPLET NAME
-build_workload() {
-	mkdir -p "$scratch/layer/usr/bin"
-	"$1-gcc" -O2 -Wall -Werror -static -s -o "$scratch/layer/usr/bin/$2" "$here/log-workload.c"
-}
-
 # The kernel's own counts, from inside the trace (1, 2) and from round it (0, 3).
 counts_as_proc() {
 	local n count=()
@@ -85,10 +79,9 @@ both_ways_agree() {
 }
 
 need trace-cmd
-need_compiler
-need gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
-build_workload "$triplet" log-workload
-build_workload arm-linux-gnueabihf log-workload-32
+build_for_guest "$scratch/layer/usr/bin/log-workload" "$here/log-workload.c"
+debian_arch=armhf triplet=arm-linux-gnueabihf \
+	build_for_guest "$scratch/layer/usr/bin/log-workload-32" "$here/log-workload.c"
 mapfile -t with < <(with_debian trace-cmd)
 in_guest log "${with[@]}" --timeout 300 >"$scratch/guest.log" 2>&1 || fail 'the guest ran' "$scratch/guest.log"
 

@@ -29,11 +29,10 @@ without_counters='if .cause == "kernel" then .by = null else . end |
 
 mapfile -t debian < <(with_debian trace-cmd)
 use_gpu "${GPU:-mali450}"
-mkdir -p "$scratch/app/usr/bin"
-echo "${SEED:-1}" >"$scratch/app/seed"
 # With no inlining, the loop that it times is the one that it runs.
-"$triplet-gcc" -O2 -fno-inline -Wall -Werror -static -s -I"$top/selftests/mali_trace" -o "$scratch/app/usr/bin/planted" \
+build_for_guest "$scratch/app/usr/bin/planted" -fno-inline -I"$top/selftests/mali_trace" \
 	"$here/planted.c" "$top/selftests/mali_trace/gpu.c"
+echo "${SEED:-1}" >"$scratch/app/seed"
 in_guest planted "${debian[@]}" "${gpu_boot[@]}" --with "$scratch/app" --timeout 300
 
 check 'from the log' found log .

@@ -20,8 +20,7 @@ boots() {
 	local tool
 
 	tool=$("$lab/ctrtrace" guest)
-	mkdir "$scratch/layer"
-	"$triplet-gcc" -O2 -static -o "$scratch/layer/game" "$lab/guest/demo-game.c"
+	build_for_guest "$scratch/layer/game" "$lab/guest/demo-game.c"
 	"$lab/boot" --timeout 1200 --with "$tool" --with "$scratch/layer" --out "$scratch/out" "$job"
 }
 
@@ -41,7 +40,6 @@ names_the_faults() {
 }
 
 need jq
-need_compiler
 check 'the guest runs them' boots
 check 'stat counts loops of known length' stat_counts_the_loops
 check 'explain names the faults in what record saved' names_the_faults saved.json

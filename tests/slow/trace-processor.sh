@@ -202,9 +202,7 @@ finds_planted_error() {
 }
 
 gcc -O1 -Wall -Werror -o "$scratch/random-threads" "$here/random-threads.c"
-need_compiler
-mkdir -p "$scratch/game/usr/bin"
-"$triplet-gcc" -O2 -Wall -Werror -static -s -o "$scratch/game/usr/bin/game" "$lab/guest/demo-game.c"
+build_for_guest "$scratch/game/usr/bin/game" "$lab/guest/demo-game.c"
 in_guest pftrace --board smp --with "$scratch/game"
 
 viewer_start 800 600
