@@ -65,3 +65,12 @@ gave() {
 	ended "$1" 0
 	holds "$out/$1.out" "${@:2}"
 }
+
+# is_compact PFTRACE COUNT: it takes at most 60 bytes for each of COUNT things.
+is_compact() {
+	local bytes
+
+	bytes=$(stat -c %s "$1")
+	echo "$bytes bytes for $2: $((bytes / $2)) each"
+	[ "$bytes" -le $((60 * $2)) ]
+}

@@ -183,8 +183,20 @@ bytes_per_slice() {
 	"$1" 40000
 	reports "$log" '[.rows[].slices] | add | near(40000; 0.001)'
 	ctrtrace timeline -o "$timeline" "$log"
-	echo "$(($(stat -c %s "$timeline") / 40000)) bytes a slice"
-	[ "$(stat -c %s "$timeline")" -le $((60 * 40000)) ]
+	is_compact "$timeline" 40000
+}
+
+# A task that never leaves its CPU has few slices, so its interrupts are most of the file.
+bytes_per_interrupt() {
+	awk 'function some(most) { return 1 + int(rand() * most) }
+	BEGIN {
+		print "cpu 0 7"
+		for (i = 0; i < 40000; i++)
+			print "run", some(4e6) "; irq", some(8), "device; run", some(30000) "; irq-end"
+	}' | make_log
+	reports "$log" '[.rows[].count] | add == 40000' --by irq
+	ctrtrace timeline -o "$timeline" "$log"
+	is_compact "$timeline" 40000
 }
 
 # peak_kib ROUNDS SCRIPT
@@ -235,6 +247,7 @@ check "atrace's text" atrace
 check 'names that are not UTF-8' odd_names
 check 'at most 60 bytes a slice' bytes_per_slice noisy
 check 'and the same with regions' bytes_per_slice noisy_regions
+check 'at most 60 bytes an interrupt' bytes_per_interrupt
 check 'memory does not grow with slices' stays_flat 100000 'run 9; wakeup 11; switch 11; irq 3 a; run 9; irq-end; switch 10 R'
 check 'nor with passes' many_passes
 check 'large JSON has a warning' large_json

@@ -215,6 +215,7 @@ game=$out/game.dat
 check 'a planted error is found' finds_planted_error
 viewer_open "$out/game.pftrace"
 check 'a recorded timeline imports with no error' same "$(complaints)" ''
+check 'it takes at most 60 bytes a slice' is_compact "$out/game.pftrace" "$(of "$game" '[.rows[].slices] | add' report)"
 check 'its sched totals' same_sched "$game"
 check 'its thread_state totals' same_states "$game"
 check "its regions' counts" same_regions "$game"
