@@ -114,6 +114,18 @@ preemption() {
 	explains "$log" 'task("ui").preempted_by == [{by: "loader", pid: 12, ns: 45000000}, {by: "audio", pid: 20, ns: 4000000}]'
 }
 
+# The log's own timer and the flush both write a batch from inside an interrupt.
+open_interrupts() {
+	local start='task 10 ui; cpu 1 0; run 9000; cpu 0 10; run 1000; softirq 1; run 200'
+
+	make_log <<<"$start"
+	explains "$log" 'task("ui").time | .running_ns == 1000 and .irq_ns == 200'
+	make_log <<<"$start; irq 2 ipi; run 30"
+	explains "$log" 'task("ui").time | .running_ns == 1000 and .irq_ns == 230'
+	make_log <<<"$start; checkpoint; batch; run 50; softirq-end; run 50; checkpoint; drop lost; run 4"
+	explains "$log" 'task("ui").time | .running_ns == 1004 and .irq_ns == 200 and .unknown_ns >= 100'
+}
+
 # The softirq that woke it goes on for long, on a CPU that has no task.
 busy_while_idle() {
 	frames "$ms" "$ms; switch 0 S 207; run 1000; softirq 3; run 50000; wakeup 10; run 3000000
@@ -340,6 +352,7 @@ check 'stalls' stalls
 check 'a lower clock' lower_clock
 check 'a slower cluster' slower_cluster
 check 'interrupts' interrupts
+check 'an interrupt that is open at the end or at a loss' open_interrupts
 check 'the preempter that grew' preemption
 check 'a softirq on an idle CPU' busy_while_idle
 check 'a wait, to its root' chain

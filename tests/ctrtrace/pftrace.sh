@@ -61,6 +61,11 @@ interrupts() {
 	has '[plain("softirq_entry", "softirq_exit") | [.time, .vec]] | sort' '[[10, 1], [30, 1], [34, 1], [40, 1]]'
 }
 
+open_interrupt() {
+	draws 'cpu 1 20; run 90; switch 0; run 9; cpu 3 10; run 10; softirq 1; run 20'
+	has '[plain("softirq_entry", "softirq_exit") | [.cpu, .time, .vec]]' '[[3, 10, 1], [3, 30, 1]]'
+}
+
 early_wakeup() {
 	draws 'cpu 0 10; run 100; switch 0; run 200; switch 10; run 9; cpu 1 20; run 90; wakeup 10; run 300'
 	has '[plain("sched_waking") | [.cpu, .time, .current, .pid]]' '[[0, 100, 20, 10]]'
@@ -233,6 +238,7 @@ gcc -O1 -Wall -Werror -o "$scratch/inflate-packets" "$here/inflate-packets.c" -l
 
 check 'switches, wake-ups and names' scheduler
 check 'interrupts' interrupts
+check "an interrupt in which a CPU's log ends" open_interrupt
 check 'a wake-up ahead of its switch' early_wakeup
 check "a CPU's counters" counters
 check 'regions that begin together nest' regions

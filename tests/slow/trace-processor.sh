@@ -62,12 +62,9 @@ same_states() {
 			.[:2] == [0, 0] and min == 0 and add <= $ours[4])'
 }
 
-# The trace ends inside the IPI that flushes each CPU's log.
 same_interrupts() {
-	answers "select slice.name, sum(dur) from slice join cpu_track on cpu_track.id = track_id
-		where slice.name != 'IRQ (IPI: Function call)' group by 1" \
-		"$(of "$1" '[.rows[] | select(.irq != "IPI: Function call") |
-			[if .kind == "hard" then "IRQ (\(.irq))" else .irq end, .ns]]' report --by irq)"
+	answers 'select slice.name, sum(dur) from slice join cpu_track on cpu_track.id = track_id group by 1' \
+		"$(of "$1" '[.rows[] | [if .kind == "hard" then "IRQ (\(.irq))" else .irq end, .ns]]' report --by irq)"
 }
 
 # regions_are JSON_REPORT

@@ -73,7 +73,8 @@ static inline void charge(struct passes *passes, struct open_pass *pass, struct 
 	blame_add(&passes->blame, &pass->tally, reasons_get(&passes->blame.reasons, &reason), ns);
 }
 
-static void on_irq(struct observer *observer, struct thread *thread, const struct irq *irq, u64 ns)
+static void on_irq(struct observer *observer, struct thread *thread, const struct irq *irq,
+		   u64 begin, u64 end)
 {
 	struct passes *passes = to_passes(observer);
 	struct open_pass *pass = charged_pass(thread);
@@ -82,7 +83,7 @@ static void on_irq(struct observer *observer, struct thread *thread, const struc
 		charge(passes, pass, (struct reason){
 			.kind = REASON_IRQ,
 			.actor = threads_irq_actor(passes->threads, irq),
-		}, ns);
+		}, end - begin);
 }
 
 static void on_call(struct observer *observer, struct thread *thread, u32 call, u64 ns)

@@ -16,7 +16,7 @@ void cpu_spend_irq(struct threads *threads, struct thread_cpu *cpu, u64 end)
 		thread->time[TIME_RUNNING] -= within;
 		thread->time[TIME_IRQ] += within;
 		thread->open.irq_ns += end - cpu->irq_since;
-		observers_notify(threads, interrupted, thread, irq, end - cpu->irq_since);
+		observers_notify(threads, interrupted, thread, irq, cpu->irq_since, end);
 	}
 	cpu->irq_since = end;
 }

@@ -216,6 +216,8 @@ static void on_gap(struct listener *listener, int number, const struct gap *gap)
 	struct thread_cpu *cpu = threads_cpu(threads, number);
 	bool busy = cpu->current && cpu->current != &cpu->idle;
 
+	/* Timers and flushes write batches from inside an interrupt. */
+	cpu_spend_irq(threads, cpu, cpu->last);
 	if (gap->causes & ~(GAP_UNCOUNTED | GAP_SILENT | (busy ? 0 : GAP_UNFLUSHED)))
 		cpu_open_gap(threads, cpu);
 	else

@@ -104,14 +104,14 @@ static void remember(struct observer *observer, struct thread *thread,
 
 /* Softirqs may keep an idle CPU from the thread that they have woken. */
 static void remember_irq(struct observer *observer, struct thread *thread, const struct irq *irq,
-			 u64 ns)
+			 u64 begin, u64 end)
 {
 	struct threads *threads = container_of(observer, struct history, observer)->threads;
 
-	if (thread->actor.pid || ns < LEAST_IRQ_NS)
+	if (thread->actor.pid || end - begin < LEAST_IRQ_NS)
 		return;
 	remember(observer, thread, &(struct stretch){
-		.begin = threads->now - ns, .end = threads->now, .kind = TIME_IRQ,
+		.begin = begin, .end = end, .kind = TIME_IRQ,
 		.cpu = thread->open.cpu, .waker = threads_irq_actor(threads, irq),
 	});
 }

@@ -15,7 +15,7 @@
 /**
  * struct observer - a consumer of threads' time; any hook may be NULL
  * @spent: a stretch has ended
- * @interrupted: a handler took @ns, up to now, from a stretch that is yet to end
+ * @interrupted: a handler took from @begin to @end, in a stretch that is yet to end
  * @called: a system call took @ns of such a stretch
  * @marked: a thread wrote a marker; its stretch has just ended
  * @next: the next one
@@ -24,7 +24,7 @@ struct observer {
 	void (*spent)(struct observer *observer, struct thread *thread,
 		      const struct stretch *stretch);
 	void (*interrupted)(struct observer *observer, struct thread *thread,
-			    const struct irq *irq, u64 ns);
+			    const struct irq *irq, u64 begin, u64 end);
 	void (*called)(struct observer *observer, struct thread *thread, u32 call, u64 ns);
 	void (*marked)(struct observer *observer, struct thread *thread,
 		       const struct marker *marker);

@@ -198,11 +198,11 @@ static void on_stretch(struct observer *observer, struct thread *thread,
 }
 
 /* A softirq that a handler interrupts comes in two parts. */
-static void on_irq(struct observer *observer, struct thread *thread, const struct irq *irq, u64 ns)
+static void on_irq(struct observer *observer, struct thread *thread, const struct irq *irq,
+		   u64 begin, u64 end)
 {
 	struct sched_tracks *tracks = container_of(observer, struct sched_tracks, observer);
-	u64 now = tracks->threads->now, begin = now - ns;
-	u64 within = threads_within_window(tracks->threads, begin, now);
+	u64 within = threads_within_window(tracks->threads, begin, end);
 	struct cpu_event event = {
 		CPU_IRQ_ENTRY, thread->open.cpu, begin, thread->task->pid, irq->number, *irq->name,
 		.soft = irq->soft,
