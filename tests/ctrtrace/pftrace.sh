@@ -154,11 +154,14 @@ odd_names() {
 	has 'named("region") | map([.track, .name])' '[["a/xff/x1b", "/303/251/x80"]]'
 }
 
+# noisy_log AWK [SLICES]: AWK prints the script, and may call some(N) for one of 1 to N.
+noisy_log() {
+	awk -v slices="${2-}" "function some(most) { return 1 + int(rand() * most) } BEGIN { $1 }" | make_log
+}
+
 # noisy SLICES: each has a wake-up, and seven counts that are as good as random.
 noisy() {
-	awk -v slices="$1" 'function some(most) { return 1 + int(rand() * most) }
-	BEGIN {
-		print "columns instructions,a,b,c,d,e"
+	noisy_log 'print "columns instructions,a,b,c,d,e"
 		for (cpu = 0; cpu < 8; cpu++) {
 			print "cpu", cpu, 100 * cpu + 99
 			for (i = 0; i < slices / 8; i++) {
@@ -168,20 +171,16 @@ noisy() {
 					print "irq 11 timer; run", some(3000) "; irq-end"
 				print "wakeup", pid "; run", some(200000), some(4e5), some(4e5) "; switch", pid
 			}
-		}
-	}' | make_log
+		}' "$1"
 }
 
 # noisy_regions SLICES: every second one is a region, with a name of its own.
 noisy_regions() {
-	awk -v slices="$1" 'function some(most) { return 1 + int(rand() * most) }
-	BEGIN {
-		print "columns instructions,a,b,c,d,e; cpu 0 7"
+	noisy_log 'print "columns instructions,a,b,c,d,e; cpu 0 7"
 		for (i = 0; i < slices; i++) {
 			print "run", some(200000), some(4e5), some(4e5), some(900), some(900), some(9000), some(9000), some(90)
 			print i % 2 ? "marker E" : "marker B|frame " i / 2
-		}
-	}' | make_log
+		}' "$1"
 }
 
 bytes_per_slice() {
@@ -193,12 +192,9 @@ bytes_per_slice() {
 
 # A task that never leaves its CPU has few slices, so its interrupts are most of the file.
 bytes_per_interrupt() {
-	awk 'function some(most) { return 1 + int(rand() * most) }
-	BEGIN {
-		print "cpu 0 7"
+	noisy_log 'print "cpu 0 7"
 		for (i = 0; i < 40000; i++)
-			print "run", some(4e6) "; irq", some(8), "device; run", some(30000) "; irq-end"
-	}' | make_log
+			print "run", some(4e6) "; irq", some(8), "device; run", some(30000) "; irq-end"'
 	reports "$log" '[.rows[].count] | add == 40000' --by irq
 	ctrtrace timeline -o "$timeline" "$log"
 	is_compact "$timeline" 40000
