@@ -62,9 +62,10 @@ same_states() {
 			.[:2] == [0, 0] and min == 0 and add <= $ours[4])'
 }
 
-same_interrupts() {
+# interrupts_are JSON_REPORT
+interrupts_are() {
 	answers 'select slice.name, sum(dur) from slice join cpu_track on cpu_track.id = track_id group by 1' \
-		"$(of "$1" '[.rows[] | [if .kind == "hard" then "IRQ (\(.irq))" else .irq end, .ns]]' report --by irq)"
+		"$(jq '[.rows[] | [if .kind == "hard" then "IRQ (\(.irq))" else .irq end, .ns]]' "$1")"
 }
 
 # regions_are JSON_REPORT
@@ -130,6 +131,16 @@ live_tasks() {
 	gave tasks 'all(.rows[]; .comm != "usleep") and (.rows | length) == 3'
 	is_clean viewer_open "$out/tasks.pftrace"
 	counters_are "$out/tasks.out"
+}
+
+# The other CPUs' logs end in the flush's IPI, and stat learns so only after the last.
+live_interrupts() {
+	ended irqs 0
+	is_clean viewer_open "$out/irqs.pftrace"
+	interrupts_are "$out/irqs.out"
+	answers 'with ends as (select cpu, max(ts) as log_end from sched group by cpu)
+		select sum(ts + dur > log_end), sum(ts + dur = log_end and log_end < (select max(log_end) from ends)) > 0
+		from slice join cpu_track on cpu_track.id = track_id join ends using (cpu)' '[[0, 1]]'
 }
 
 # random text|log whole|lossy: sets $trace.
@@ -217,12 +228,13 @@ check 'its sched totals' same_sched "$game"
 check 'its thread_state totals' same_states "$game"
 check "its regions' counts" same_regions "$game"
 check 'its counter tracks' counters_are <(of "$game" . report)
-check 'its interrupts' same_interrupts "$game"
+check 'its interrupts' interrupts_are <(of "$game" . report --by irq)
 check 'its threads and processes' same_names "$game"
 check 'its wakers' has_wakers
 check "its slow passes' sentences" same_sentences "$game"
 check "stat's regions" live_regions
 check "stat's counts" live_tasks
+check "stat's interrupts, none after its CPU's log has ended" live_interrupts
 for form in log text; do
 	check "a random schedule, as $form" whole_schedule $form
 	check "a random schedule with losses, as $form" lossy_schedule $form
