@@ -220,6 +220,29 @@ percentiles_of_many() {
 		{median: ${lengths[501]}, p90: ${lengths[901]}, p99: ${lengths[991]}, max: ${lengths[1001]}}"
 }
 
+# unnamed_code FILE: prints the answer for a slow pass in that file, which has no names.
+unnamed_code() {
+	local sample='run 248000; irq 11 timer; run 2000; sample - 9 0; irq-end; end; marker E'
+
+	make_log <<-END
+		note file: - /usr/lib/$1; note code: 9 0 2; note mapped: a 0 ffffffffffffffff 0 1 1000 1
+		sources 47; task 10 app; cpu 0 10
+		repeat 20; marker B|frame; repeat 4; $sample; end; marker B|frame; repeat 80; $sample
+	END
+	ctrtrace explain "$log" | grep 'more work'
+}
+
+only_a_library_is_news() {
+	local file
+
+	for file in libz.so libz.so.1.2 my.solver.so; do
+		unnamed_code "$file" | grep -F "unnamed code of $file"
+	done
+	for file in app my.solver app.so-far; do
+		unnamed_code "$file" | no_match unnamed
+	done
+}
+
 bad_lines() {
 	ctrtrace explain --help | no_match csv
 	refuses 'explain -- /bin/sh' ctrtrace explain /bin/sh
@@ -245,5 +268,6 @@ check '3% more than in the baseline' small_shift
 check 'it fits a screen' fits_a_screen
 check '--tasks, and -p NAME' tasks_and_names
 check 'the percentiles of many passes' percentiles_of_many
+check 'unnamed code is told only of a library' only_a_library_is_news
 check 'bad command lines' bad_lines
 finish

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
 #include <stdio.h>
 
 #include "view/code/words.h"
@@ -23,9 +24,7 @@ static struct text without_folders(struct text line)
 /* That a stripped program was in its own code is no news. */
 static bool is_library(const struct function *function)
 {
-	struct text file = *function->file->name;
-
-	return memmem(file.s, file.len, ".so", strlen(".so"));
+	return !fnmatch("*.so?(.[0-9]*)", function->file->name->s, FNM_EXTMATCH);
 }
 
 struct code_text code_in_words(const struct named_code *code)
