@@ -46,11 +46,11 @@ holds_for() {
 		echo "seed $seed"
 		make_up "$seed" "$1" "$2" "$3"
 		jobs_are_true "$4"
-		blame_is_true "$([ "$3" = 0 ] || [ "$1" = v3d_render ] && echo "$4" || echo 0)"
+		blame_is_true "$([ "$3" = 0 ] || [ "$1" != panthor-queue ] && echo "$4" || echo 0)"
 	done
 }
 
-for ring in v3d_render panthor-queue; do
+for ring in v3d_render ring0 gfx_0.0.0 panthor-queue; do
 	for is_old in 0 1; do
 		events="$ring, $([ $is_old = 1 ] && echo before || echo since) 6.17"
 		check "$events: every job and fault of a whole trace" holds_for $ring $is_old 0 1

@@ -90,7 +90,7 @@ function frame(n,  start, draw, extra, end) {
 
 BEGIN {
 	srand(seed)
-	is_shared = ring ~ /^v3d/
+	is_shared = ring != "panthor-queue"
 	switch_to(1e6, 1, "swapper-0", "kworker-5")
 	for (n = 1; n <= 150; n++)
 		frame(n)

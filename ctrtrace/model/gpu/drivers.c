@@ -17,6 +17,10 @@ static const struct {
 	{ "v3d_cpu",		{ TEXT("v3d"), RING_CPU } },
 	{ "v3d_*",		{ TEXT("v3d"), RING_HARDWARE, 1 } },
 	{ "*.gpu",		{ TEXT("etnaviv"), RING_HARDWARE, 1 } },
+	{ "ring[0-3]",		{ TEXT("msm"), RING_SHARED } },
+	{ "gfx*",		{ TEXT("amdgpu"), RING_SHARED } },
+	{ "comp_*",		{ TEXT("amdgpu"), RING_SHARED } },
+	{ "sdma*",		{ TEXT("amdgpu"), RING_SHARED } },
 	{ "*vm-bind",		{ TEXT("binding"), RING_CPU } },
 };
 

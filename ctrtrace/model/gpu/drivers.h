@@ -6,7 +6,8 @@
 #include "base/util.h"
 
 enum ring_kind {
-	RING_FIRMWARE,	/* or unknown: a job that is first in it may not be running */
+	RING_FIRMWARE,	/* or unknown: one client's, whose first job may not be running */
+	RING_SHARED,	/* the same, but it has the jobs of all clients */
 	RING_HARDWARE,	/* a unit of the GPU runs its jobs, one after another */
 	RING_CPU,	/* its jobs are no work for the GPU */
 };

@@ -65,6 +65,7 @@ struct job {
  * @job: whose
  * @channel: where
  * @ring: the name of that ring, or NULL for the events of system "mali"
+ * @is_ring_shared: firmware runs that ring, and all clients' jobs take their turn in it
  * @begin: its start or resume
  * @end: its stop or suspend
  * @first: it is the job's first, on any channel
@@ -75,6 +76,7 @@ struct run {
 	struct job job;
 	int channel;
 	const struct text *ring;
+	bool is_ring_shared;
 	u64 begin;
 	u64 end;
 	bool first;

@@ -13,12 +13,13 @@ struct gpu {
 	const struct ring_entry *firsts[NR_RING_CHANNELS];
 };
 
-/* Only a hardware ring has a lasting @channel. */
+/* Only a hardware ring has a lasting @channel, and only the others have a @key. */
 struct ring {
 	TAILQ_HEAD(, ring_entry) entries;
 	int nr;
 	struct gpu *gpu;
 	int channel;
+	u64 key;
 	u64 last_end;
 };
 
@@ -71,6 +72,20 @@ static struct ring *hardware_ring(struct rings *rings, struct gpu *gpu, struct r
 	return ring;
 }
 
+static struct ring *firmware_ring(struct rings *rings, struct gpu *gpu, struct ring_entry *entry,
+				  bool is_shared, int nr_ahead)
+{
+	u64 key = is_shared ? (uintptr_t)entry->run.ring : entry->run.job.id.context;
+	struct ring *ring = map_get(&rings->firmware, (uintptr_t)gpu, key, sizeof(*ring));
+
+	ring->key = key;
+	entry->run.is_ring_shared = is_shared;
+	/* For one client's ring, the scheduler may count credits and not jobs. */
+	entry->found_empty = is_shared ? !nr_ahead : !ring->nr;
+	entry->follows_unseen = is_shared && nr_ahead > ring->nr;
+	return ring;
+}
+
 /* Returns 0 if none is free. */
 static int take_channel(struct gpu *gpu, const struct ring_entry *entry)
 {
@@ -109,15 +124,13 @@ void rings_enter(struct rings *rings, struct ring_entry *entry, const struct rin
 {
 	const struct job *job = &entry->run.job;
 	struct gpu *gpu = map_get(&rings->gpus, (uintptr_t)job->gpu, 0, sizeof(*gpu));
+	int nr_ahead = nr_in_ring > 1 ? nr_in_ring - 1 : 0;
 	struct ring *ring;
 
-	if (traits->kind == RING_HARDWARE) {
-		ring = hardware_ring(rings, gpu, entry, traits->nr_alike,
-				     nr_in_ring > 1 ? nr_in_ring - 1 : 0);
-	} else {
-		ring = map_get(&rings->firmware, (uintptr_t)gpu, job->id.context, sizeof(*ring));
-		entry->found_empty = !ring->nr;
-	}
+	if (traits->kind == RING_HARDWARE)
+		ring = hardware_ring(rings, gpu, entry, traits->nr_alike, nr_ahead);
+	else
+		ring = firmware_ring(rings, gpu, entry, traits->kind == RING_SHARED, nr_ahead);
 
 	if (!ring->nr++)
 		TAILQ_INIT(&ring->entries);
@@ -164,7 +177,7 @@ static void leave(struct rings *rings, struct ring_entry *entry, bool whole)
 	TAILQ_REMOVE(&ring->entries, entry, link);
 	entry->ring = NULL;
 	if (!--ring->nr && !ring->channel)
-		map_remove(&rings->firmware, (uintptr_t)ring->gpu, entry->run.job.id.context);
+		map_remove(&rings->firmware, (uintptr_t)ring->gpu, ring->key);
 	else if (next && next == TAILQ_FIRST(&ring->entries) &&
 		 (next->found_empty || !next->follows_unseen))
 		begin(rings, next);

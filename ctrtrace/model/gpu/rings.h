@@ -45,8 +45,8 @@ struct ring_entry {
  * struct rings - all zeros but for @user is a new one
  * @user: gets the runs
  * @gpus: by name
- * @hardware: by GPU and name, the rings that all clients share
- * @firmware: by GPU and entity, those that have jobs
+ * @hardware: by GPU and name, the rings that the hardware runs
+ * @firmware: by GPU, and by entity or a shared one's name, the others that have jobs
  * @homes: by entity, which of several rings of one name it used last
  * @unknown_done: when a job of which nothing is known last ended
  */

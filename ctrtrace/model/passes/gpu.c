@@ -57,7 +57,7 @@ static bool depends_on(const struct run *run, const struct run *other)
 	return run->job.hold.is_on_job && job_id_equal(run->job.hold.on, other->job.id);
 }
 
-/* A job waits for its dependency, for its core, and for the earlier jobs of its own process. */
+/* A job waits for its dependency, for its core or ring, and for its process's earlier jobs. */
 static bool waited_for(const struct run *run, const struct run *other)
 {
 	if (other->end > run->begin || other->end < run->job.queued)
@@ -66,6 +66,7 @@ static bool waited_for(const struct run *run, const struct run *other)
 		return true;
 	return other->job.gpu == run->job.gpu &&
 	       (other->job.tgid == run->job.tgid ||
+		(run->is_ring_shared && other->ring == run->ring) ||
 		(other->channel == run->channel && !is_firmware_channel(run->channel)));
 }
 
