@@ -40,13 +40,6 @@ static void nap_often(void)
 		nap(MSEC);
 }
 
-/* Wakes up and preempts @task all the time, until that has ended. */
-static void storm(pid_t task)
-{
-	while (!waitpid(task, NULL, WNOHANG))
-		nap(MSEC / 3);
-}
-
 TEST(atrace_section_in_a_storm)
 {
 	struct instance *instance = start_log("default");

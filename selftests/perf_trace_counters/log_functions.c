@@ -39,8 +39,7 @@ TEST(call_is_exact_under_preemption)
 	instance = start_log("default");
 	probe_counted(open_probes());
 	task = spawn(counted, loops);
-	while (!waitpid(task, NULL, WNOHANG))
-		nap(MSEC / 3);
+	storm(task);
 
 	trace = take_records(instance);
 	for_each_entry(entry, trace) {

@@ -268,6 +268,15 @@ void join(pid_t task)
 		die("task %d ended with status %#x", task, status);
 }
 
+/* The naps grow, since on a slow machine the two switches may use up all of a short one. */
+void storm(pid_t task)
+{
+	__s64 ns;
+
+	for (ns = MSEC / 3; !waitpid(task, NULL, WNOHANG); ns += MSEC / 1000)
+		nap(ns);
+}
+
 static void spin_forever(unsigned long loops)
 {
 	for (;;)

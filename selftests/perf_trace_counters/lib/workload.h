@@ -63,6 +63,8 @@ pid_t fork_task(void);
 pid_t spawn(void (*work)(unsigned long), unsigned long argument);
 /* Fails unless the task exits with 0. */
 void join(pid_t task);
+/* Wakes up and preempts @task all the time, until that has ended. */
+void storm(pid_t task);
 /* Spins until stop_task(). */
 pid_t spawn_spinner(void);
 void stop_task(pid_t task);
