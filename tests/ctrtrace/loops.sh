@@ -228,6 +228,33 @@ lock_in_another_place() {
 	explains 'slow == [7] and (.regions[0] | between("futex") and .count == 20 and .slow[0].time.blocked_ns == 3e6)'
 }
 
+# deeper_wait BYTES COUNT: in the seventh turn, the thread waits for events that far down its stack.
+deeper_wait() {
+	local n top=65536
+
+	for ((n = 1; n <= 20; n++)); do
+		echo "place $top; $(sleeps $epoll $((5000 + RANDOM % 1000))); $(works 100)"
+		[ $n != 7 ] || echo "repeat $2; place $((top - $1)); $(sleeps $epoll 3000); $(works 100); end"
+	done | cat - <(echo "place $top; $(sleeps $epoll 1000)") | with_tasks 'sources 47'
+}
+
+lock_in_the_event_call() {
+	deeper_wait 2000 2
+	explains 'slow == [7] and (.regions[0] | between("epoll_pwait") and .count == 20 and .slow[0].time.blocked_ns == 6e6)'
+	reports "$log" '.rows[0].count == 20' --loop auto
+}
+
+same_loop_in_another_place() {
+	local bytes
+
+	for bytes in 200 -2000; do
+		deeper_wait $bytes 2
+		explains 'slow == [] and .regions[0].count == 22'
+	done
+	deeper_wait 2000 6
+	explains 'slow == [] and .regions[0].count == 26'
+}
+
 long_stall() {
 	turns $futex 20 7 sleeps 0x3fff 3000000 D | with_tasks
 	explains 'slow == [7] and (.regions[0] | between("futex") and .count == 20)'
@@ -238,6 +265,8 @@ check 'another wait is inside the turn' waits_inside
 check 'locks do not outvote an event loop' many_locks_in_each_turn
 check 'a pool on futex is one series, and uncertain' pool_on_futex
 check 'a lock in another place is inside the turn' lock_in_another_place
+check 'so is one that is waited for as events are' lock_in_the_event_call
+check 'an event loop whose frames change, or an inner one, goes on turning' same_loop_in_another_place
 check 'a stall that is most of the trace hides no loop' long_stall
 check 'two waits that are alike' two_waits_alike
 check 'a thread that only ticks takes no room' ticks_take_no_room

@@ -13,6 +13,9 @@
 /* A thread that is in its wait for less than this part of its life is busy. */
 #define LEAST_IDLE_PART		20
 
+/* The frames of one loop differ by less, as when a runtime compiles it or takes another way in. */
+#define NESTED_BYTES		512
+
 enum { WEIGHT_LOCK = 1, WEIGHT_INPUT = 2, WEIGHT_EVENTS = 16 };
 
 static const struct {
@@ -92,7 +95,7 @@ static void add_sleep(struct wait_table *table, struct wait_call *wait, u64 ns)
 		end_round(table);
 }
 
-/* A call that is only for waiting for events is that in any place. */
+/* A call that is only for waiting for events competes as one, whatever its places. */
 void thread_waits_add(struct thread_waits *waits, u32 call, u64 place, u64 ns)
 {
 	struct wait_call *wait = find_wait(&waits->calls, MAX_WAIT_CALLS, call, 0);
@@ -100,6 +103,9 @@ void thread_waits_add(struct thread_waits *waits, u32 call, u64 place, u64 ns)
 	add_sleep(&waits->calls, wait, ns);
 	if (!place)
 		return;
+	if (wait->weight == WEIGHT_EVENTS)
+		add_sleep(&waits->events, find_wait(&waits->events, MAX_WAIT_PLACES, call, place),
+			  ns);
 	if (wait->weight == WEIGHT_EVENTS || !wait->weight)
 		place = 0;
 	add_sleep(&waits->places, find_wait(&waits->places, MAX_WAIT_PLACES, call, place), ns);
@@ -119,6 +125,7 @@ void thread_waits_free(struct thread_waits *waits)
 {
 	release(waits->calls.at);
 	release(waits->places.at);
+	release(waits->events.at);
 }
 
 static bool recurs(const struct wait_call *wait)
@@ -193,17 +200,42 @@ static bool is_also_for_work(const struct wait_call *wait, const struct wait_cal
 		(wait->longest_run >= LEAST_SLEEPS && wait->ns >= best->ns / LEAST_IDLE_PART));
 }
 
+/* The low half of a place is that of the stack pointer. */
+static bool is_nested(u64 place, u64 outer)
+{
+	return (int)(outer - place) >= NESTED_BYTES;
+}
+
+/* That of a modal dialog, for example. */
+static bool is_inner_loop(const struct wait_call *wait, const struct wait_call *usual)
+{
+	return wait->call == usual->call && is_nested(wait->place, usual->place) &&
+	       (wait->longest_run >= LEAST_SLEEPS || 2 * wait->nr >= usual->nr);
+}
+
 static void add_places(struct loop *loop, const struct wait_table *table,
-		       const struct wait_call *best)
+		       const struct wait_call *best,
+		       bool (*ends_turn)(const struct wait_call *, const struct wait_call *))
 {
 	for (const struct wait_call *wait = table->at; wait < table->at + table->nr; wait++) {
-		if (wait != best && !is_also_for_work(wait, best))
+		if (wait != best && !ends_turn(wait, best))
 			continue;
 		if (loop->nr_places == MAX_LOOP_PLACES) {
 			loop->nr_places = 0;
 			return;
 		}
 		loop->places[loop->nr_places++] = wait->place;
+	}
+}
+
+/* Deep in a turn, a program may use its loop's call again, as PostgreSQL does for its locks. */
+static void add_event_places(struct loop *loop, const struct wait_table *events, u64 nr_sleeps)
+{
+	for (const struct wait_call *usual = events->at; usual < events->at + events->nr; usual++) {
+		if (usual->call != loop->call || 2 * usual->nr <= nr_sleeps)
+			continue;
+		loop->outer_place = usual->place;
+		add_places(loop, events, usual, is_inner_loop);
 	}
 }
 
@@ -229,7 +261,9 @@ struct loop loop_choose(const struct thread_waits *waits, u64 life_ns)
 
 	loop.call = best->call;
 	if (best->place)
-		add_places(&loop, table, best);
+		add_places(&loop, table, best, is_also_for_work);
+	else if (best->weight == WEIGHT_EVENTS)
+		add_event_places(&loop, &waits->events, best->nr);
 	second = find_best(table, best);
 	if (is_rival(second, best)) {
 		loop.doubt = DOUBT_RIVAL;
@@ -247,5 +281,6 @@ bool loop_has_place(const struct loop *loop, u64 place)
 	for (u32 i = 0; i < loop->nr_places; i++)
 		if (loop->places[i] == place)
 			return true;
-	return !loop->nr_places || !place;
+	return !loop->nr_places || !place ||
+	       (loop->outer_place && !is_nested(place, loop->outer_place));
 }

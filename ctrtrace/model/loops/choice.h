@@ -51,10 +51,16 @@ struct wait_table {
 	u64 run;
 };
 
-/* All zeros is a thread that has not slept. Only a log with stacks has places. */
+/**
+ * struct thread_waits - all zeros is a thread that has not slept
+ * @calls: its sleeps, by call
+ * @places: by place too, which only a log with stacks has
+ * @events: by place, those in calls for events, which @places has only by call
+ */
 struct thread_waits {
 	struct wait_table calls;
 	struct wait_table places;
+	struct wait_table events;
 };
 
 enum loop_doubt {
@@ -71,6 +77,7 @@ enum loop_doubt {
  * @rival: the other call, for DOUBT_RIVAL
  * @nr_places: the number of @places; 0 if the call ends a turn wherever it is made
  * @places: where else it does
+ * @outer_place: if this is not 0, it also does anywhere that is not much deeper in the stack
  */
 struct loop {
 	u32 call;
@@ -78,6 +85,7 @@ struct loop {
 	u32 rival;
 	u32 nr_places;
 	u64 places[MAX_LOOP_PLACES];
+	u64 outer_place;
 };
 
 /* For a sleep in its call. @place is 0 if unknown. */

@@ -350,7 +350,7 @@ void slow_warn(const struct slow_passes *slow)
 			new = ranking->series->name;
 	}
 	if (nr_excused)
-		trace_warn(trace, "ctrtrace itself held up %zu pass%s, which is not called slow",
+		trace_warn(trace, "ctrtrace itself held up %zu pass%s; that time is not called slow",
 			   nr_excused, nr_excused == 1 ? "" : "es");
 	if (new)
 		trace_warn(trace,
