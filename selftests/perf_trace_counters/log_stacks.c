@@ -15,18 +15,23 @@
 } while (0)
 
 #ifdef __aarch64__
-/* Spins with @frame for its frame pointer, and with a signed return address. */
-static NOINLINE void spin_with_frame(const void *frame, unsigned long loops)
+/* Spins with this frame pointer, with this stack pointer if any, and a signed return address. */
+static NOINLINE void spin_with_frame(const void *frame, const void *stack, unsigned long loops)
 {
 	asm volatile("	mov	x9, x29\n"
 		     "	mov	x10, x30\n"
+		     "	mov	x11, sp\n"
 		     "	mov	x29, %1\n"
 		     "	hint	#25\n"
+		     "	cbz	%2, 1f\n"
+		     "	mov	sp, %2\n"
 		     "1:	subs	%0, %0, #1\n"
 		     "	b.ne	1b\n"
+		     "	mov	sp, x11\n"
 		     "	mov	x29, x9\n"
 		     "	mov	x30, x10\n"
-		     : "+r" (loops) : "r" (frame) : "x9", "x10", "x30", "cc", "memory");
+		     : "+r" (loops) : "r" (frame), "r" (stack)
+		     : "x9", "x10", "x11", "x30", "cc", "memory");
 }
 
 /* paciasp, which does nothing on a CPU without pointer authentication. */
@@ -38,9 +43,9 @@ static __u64 sign(__u64 address)
 	return address;
 }
 #else
-static void spin_with_frame(const void *frame, unsigned long loops)
+static void spin_with_frame(const void *frame, const void *stack, unsigned long loops)
 {
-	spin(loops + !frame);
+	spin(loops + (frame == stack));
 }
 
 static __u64 sign(__u64 address)
@@ -279,13 +284,14 @@ TEST(sleeps_have_their_places)
 }
 
 /* Returns how many frames a sample has after the first two, and tells how it ends. */
-static int walk_from(struct instance *instance, const void *frame, bool *is_cut, __u64 *last)
+static int walk_from(struct instance *instance, const void *frame, const void *stack,
+		     bool *is_cut, __u64 *last)
 {
 	const struct entry *entry;
 	int depth = -1, samples = 0;
 	struct trace *trace;
 
-	spin_with_frame(frame, loops_for(5 * MSEC));
+	spin_with_frame(frame, stack, loops_for(5 * MSEC));
 	trace = take_records(instance);
 	for_each_entry(entry, trace) {
 		if (!is_sample_in(entry, spin_with_frame) || ++samples != 3)
@@ -313,11 +319,11 @@ TEST(any_frame_pointer_is_safe)
 	for (i = 0; i < 4; i++) {
 		const void *wild[] = { (void *)8, (void *)-16L, page, (char *)records + 1 };
 
-		EXPECT_EQ(0, walk_from(instance, wild[i], &is_cut, &last));
+		EXPECT_EQ(0, walk_from(instance, wild[i], NULL, &is_cut, &last));
 		EXPECT_TRUE(is_cut);
 	}
 	ASSERT_EQ(0, munmap(page, 65536));
-	EXPECT_EQ(0, walk_from(instance, page, &is_cut, &last));
+	EXPECT_EQ(0, walk_from(instance, page, NULL, &is_cut, &last));
 	ASSERT_TRUE(page == mmap(page, 65536, PROT_READ | PROT_WRITE,
 				 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 
@@ -326,15 +332,21 @@ TEST(any_frame_pointer_is_safe)
 		records[i][1] = sign(0x1000 + 4 * i);
 	}
 	/* Too deep, and then round in a circle. */
-	EXPECT_EQ(94, walk_from(instance, records, &is_cut, &last));
+	EXPECT_EQ(94, walk_from(instance, records, NULL, &is_cut, &last));
 	EXPECT_TRUE(is_cut);
-	EXPECT_EQ(2, walk_from(instance, records[398], &is_cut, &last));
+	EXPECT_EQ(2, walk_from(instance, records[398], NULL, &is_cut, &last));
 	EXPECT_TRUE(is_cut);
 
 	records[399][0] = 0;
-	EXPECT_EQ(3, walk_from(instance, records[397], &is_cut, &last));
+	EXPECT_EQ(3, walk_from(instance, records[397], NULL, &is_cut, &last));
 	EXPECT_FALSE(is_cut);
 	EXPECT_EQ(0x1000U + 4 * 399, last);
+
+	/* A record may begin a word below the stack pointer, as Go's do, but no lower. */
+	EXPECT_EQ(3, walk_from(instance, records[397], &records[397][1], &is_cut, &last));
+	EXPECT_FALSE(is_cut);
+	EXPECT_EQ(0, walk_from(instance, records[397], records[398], &is_cut, &last));
+	EXPECT_TRUE(is_cut);
 }
 
 TEST(settings_keep_to_their_ranges)

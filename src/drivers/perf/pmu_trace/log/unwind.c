@@ -55,7 +55,9 @@ static __always_inline u32 *put_user_frame(u32 *word, u64 address)
 /* Each record is above the last, so no frame pointer can lead round in a circle. */
 static u32 *walk_frame_records(struct log_stack *stack, struct pt_regs *regs, u32 *word)
 {
-	unsigned long frame = untagged_addr(regs->regs[29]), floor = untagged_addr(regs->sp);
+	unsigned long frame = untagged_addr(regs->regs[29]);
+	/* Go's records begin one word below the stack pointer. */
+	unsigned long floor = untagged_addr(regs->sp) - sizeof(long);
 	/* The bits above these hold a return address's signature. */
 	unsigned long mask = TASK_SIZE_64 - 1;
 	const u32 *end = word + 2 * MAX_USER_FRAMES;
