@@ -32,6 +32,17 @@ struct objects {
 	size_t nr;
 };
 
+/* A function. Its name lasts as long as the program. */
+struct symbol {
+	const char *name;
+	u64 address;
+	u64 size;
+	bool is_indirect;
+	bool is_local;
+};
+
+typedef void (*symbol_fn)(const struct symbol *symbol, void *data);
+
 #define BUILD_ID_SIZE	41
 
 /* Returns false unless it is an ELF file. @fd is then the object's. */

@@ -2,6 +2,7 @@
 #include <lzma.h>
 
 #include "base/alloc.h"
+#include "code/go.h"
 #include "code/symbols.h"
 
 #define MAX_DEBUGDATA	(256 << 20)
@@ -54,7 +55,8 @@ bool symbols_list(const struct object *object, const struct object *debug, symbo
 	    list_table(debug->elf, SHT_SYMTAB, take, data))
 		return true;
 	list_table(object->elf, SHT_DYNSYM, take, data);
-	return list_table(open_debugdata(object), SHT_SYMTAB, take, data);
+	return list_table(open_debugdata(object), SHT_SYMTAB, take, data) ||
+	       go_list_functions(object, take, data);
 }
 
 bool object_list_functions(const struct object *object, symbol_fn take, void *data)

@@ -5,17 +5,6 @@
 
 #include "code/object.h"
 
-/* A function. Its name lasts as long as the program. */
-struct symbol {
-	const char *name;
-	u64 address;
-	u64 size;
-	bool is_indirect;
-	bool is_local;
-};
-
-typedef void (*symbol_fn)(const struct symbol *symbol, void *data);
-
 /* @debug is its debug file, whose elf may be NULL. Returns false if both are stripped. */
 bool symbols_list(const struct object *object, const struct object *debug, symbol_fn take,
 		  void *data);
