@@ -232,6 +232,24 @@ unnamed_code() {
 	ctrtrace explain "$log" | grep 'more work'
 }
 
+# The slow pass is in five functions alike, so only their caller has a third of its growth.
+a_threads_start_is_no_news() {
+	local n notes samples
+
+	for n in 1 2 3 4 5; do
+		notes+="note code: ${n}0 0 2 |step$n |; "
+		samples+="run 248000; irq 11 timer; run 2000; sample - 0x${n}0 0 0x91; irq-end; "
+	done
+	for n in start_thread run_steps; do
+		make_log <<-END
+			note file: - /app; $notes note code: 90 0 2 |$n |; note mapped: a 0 ffffffffffffffff 0 1 1000 1
+			sources 47; task 10 app; cpu 0 10
+			repeat 20; marker B|frame; $samples marker E; end; marker B|frame; repeat 20; $samples end; marker E
+		END
+		ctrtrace explain "$log" | grep -o 'more work.*'
+	done | diff - <(printf 'more work%s\n' '' ' in run_steps')
+}
+
 only_a_library_is_news() {
 	local file
 
@@ -269,5 +287,6 @@ check 'it fits a screen' fits_a_screen
 check '--tasks, and -p NAME' tasks_and_names
 check 'the percentiles of many passes' percentiles_of_many
 check 'unnamed code is told only of a library' only_a_library_is_news
+check 'nor is the function that starts a thread' a_threads_start_is_no_news
 check 'bad command lines' bad_lines
 finish

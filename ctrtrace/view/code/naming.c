@@ -130,13 +130,18 @@ static const struct stack *find_entry(const struct search *search, const struct 
 	return code->below ? NULL : nearest;
 }
 
+/* The runtime's functions that start a thread have all of its growth, and explain none. */
 static const struct stack *find_below(const struct search *search, const struct named_code *code)
 {
-	for (const struct stack *at = code->stack; at != code->core; at = at->caller)
+	bool calls_own = false;
+
+	for (const struct stack *at = code->stack; at != code->core; at = at->caller) {
+		calls_own |= is_own(at);
 		if (!(at->function->roles & ROLE_KERNEL) && growth_of(search, at) &&
 		    (!code->core || at->function != code->core->function) &&
-		    (at->function->name || !at->function->roles))
+		    (!at->function->roles || (at->function->name && (code->core || !calls_own))))
 			return at;
+	}
 	return NULL;
 }
 
