@@ -255,6 +255,27 @@ same_loop_in_another_place() {
 	explains 'slow == [] and .regions[0].count == 26'
 }
 
+# polls_and_parks FUNCTION: after every fourth turn, the thread sleeps for long in this one.
+polls_and_parks() {
+	local n
+
+	for ((n = 1; n <= 24; n++)); do
+		echo "place 4096; $(sleeps $epoll 5000); $(works 100)"
+		[ $n != 7 ] || sleeps $write 3000
+		((n % 4)) || echo "place 8192; $(sleeps $futex 30000); wait - 9 0; $(works 100)"
+	done | cat - <(echo "place 4096; $(sleeps $epoll 1000)") |
+		with_tasks "note file: - /app; note code: 9 0 2 |$1 |; note mapped: a 0 ffffffffffffffff 0 1 1000 1; sources 47"
+}
+
+parked_threads() {
+	polls_and_parks runtime.futex.abi0
+	explains 'slow == [8] and (.regions[0] | .region == "between sleeps" and .count == 30 and (has("uncertain") | not))'
+	polls_and_parks park
+	explains '.regions[0] | between("epoll_pwait") and (.uncertain | test("futex"))'
+	polls_and_parks pthread_mutex_lock
+	explains '.regions[0] | between("epoll_pwait") and .slow_count == 7 and (has("uncertain") | not)'
+}
+
 long_stall() {
 	turns $futex 20 7 sleeps 0x3fff 3000000 D | with_tasks
 	explains 'slow == [7] and (.regions[0] | between("futex") and .count == 20)'
@@ -267,6 +288,7 @@ check 'a pool on futex is one series, and uncertain' pool_on_futex
 check 'a lock in another place is inside the turn' lock_in_another_place
 check 'so is one that is waited for as events are' lock_in_the_event_call
 check 'an event loop whose frames change, or an inner one, goes on turning' same_loop_in_another_place
+check 'a thread that polls and parks by turns is idle in Go, and else in doubt' parked_threads
 check 'a stall that is most of the trace hides no loop' long_stall
 check 'two waits that are alike' two_waits_alike
 check 'a thread that only ticks takes no room' ticks_take_no_room

@@ -68,9 +68,9 @@ python=$("$lab/sysroot" bookworm python3-minimal)
 mkdir -p "$scratch/python/usr/lib/python3.11/lib-dynload"
 cp -r "$python"/usr/lib/python3.11/{os.py,encodings} "$scratch/python/usr/lib/python3.11"
 programs=$("$lab/guest-programs" bookworm redis-server redis-tools nginx apache2-utils rt-tests \
-	python3-minimal util-linux -- /usr/bin/{redis-{server,cli,benchmark},ab,cyclictest,python3,chrt} \
-	/usr/sbin/nginx)
-in_guest 'servers redis nginx_server python real_time' --with "$programs" --with "$scratch/python"
+	python3-minimal gojq util-linux -- \
+	/usr/bin/{redis-{server,cli,benchmark},ab,cyclictest,python3,gojq,chrt} /usr/sbin/nginx)
+in_guest 'servers redis nginx_server python go_program real_time' --with "$programs" --with "$scratch/python"
 
 check 'redis: one KEYS' leads redis 'redis-server, between calls to epoll_pwait' \
 	'.cause == "work" and .code == "keysCommand"'
@@ -82,6 +82,8 @@ check 'redis: --when, with --loop CALL' triggers when-epoll_wait
 check 'nginx: one large page' leads nginx 'nginx, between calls to epoll_pwait' \
 	'.cause == "work" and .code == "deflate" and (.stack[0] | startswith("libz.so.1"))'
 check 'python3: one large job' leads python 'python3, between calls to read' '.cause == "work"'
+check 'gojq: one large job, with its callers and their names' leads go 'gojq[^,]*, between sleeps' \
+	'.cause == "work" and (.code | test("gojq")) and any(.stack[]; endswith("cli.(*cli).process"))'
 check 'cyclictest: a rival' leads cyclictest 'cyclictest[^,]*, between calls to clock_nanosleep' \
 	'.cause == "preempted" and .by == "seq"'
 finish

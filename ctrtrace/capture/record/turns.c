@@ -68,7 +68,7 @@ static void wake(struct turns *turns, struct looping_thread *thread, const struc
 	    memcmp(loop.places, thread->loop.wait.places, sizeof(loop.places))) {
 		loop_source_stop(turns->builder, &thread->loop, edge);
 		thread->loop = (struct loop_thread){
-			loop, loop.call == thread->call && loop_has_place(&loop, thread->place),
+			loop, loop_waits_in(&loop, thread->call, thread->place),
 		};
 	}
 	thread->call = CALL_NONE;

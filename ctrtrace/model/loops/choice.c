@@ -166,7 +166,12 @@ static const struct wait_call *find_best(const struct wait_table *table,
 
 static bool is_rival(const struct wait_call *other, const struct wait_call *best)
 {
-	if (!other || other->weight < best->weight / WEIGHT_INPUT)
+	if (!other)
+		return false;
+	/* Its stacks show no lock, so the threads of a pool may take turns to poll and to park. */
+	if (other->place && other->weight == WEIGHT_LOCK && 2 * other->ns >= best->ns)
+		return true;
+	if (other->weight < best->weight / WEIGHT_INPUT)
 		return false;
 	return 4 * other->votes > best->votes ||
 	       (2 * other->nr >= best->nr && 4 * other->ns >= best->ns);
@@ -276,8 +281,26 @@ struct loop loop_choose(const struct thread_waits *waits, u64 life_ns)
 	return loop;
 }
 
-bool loop_has_place(const struct loop *loop, u64 place)
+struct loop loop_round_any_wait(const struct thread_waits *waits, u64 life_ns)
 {
+	const struct wait_table *table = &waits->calls;
+	u64 nr = 0, ns = 0;
+
+	for (const struct wait_call *wait = table->at; wait < table->at + table->nr; wait++) {
+		nr += wait->weight ? wait->nr : 0;
+		ns += wait->weight ? wait->ns : 0;
+	}
+	if (nr < LEAST_EVENT_SLEEPS || ns < life_ns / LEAST_IDLE_PART)
+		return (struct loop){ NO_LOOP };
+	return (struct loop){ CALL_UNKNOWN };
+}
+
+bool loop_waits_in(const struct loop *loop, u32 call, u64 place)
+{
+	bool is_its_call = loop->call == CALL_UNKNOWN ? weight_of(call) : call == loop->call;
+
+	if (call == CALL_NONE || !is_its_call)
+		return false;
 	for (u32 i = 0; i < loop->nr_places; i++)
 		if (loop->places[i] == place)
 			return true;

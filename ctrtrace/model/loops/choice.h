@@ -72,7 +72,7 @@ enum loop_doubt {
 
 /**
  * struct loop - one thread's
- * @call: NO_LOOP if there is none, and CALL_UNKNOWN if any sleep ends a turn
+ * @call: NO_LOOP if there is none, and CALL_UNKNOWN if any that can wait for work ends a turn
  * @doubt: why that may be wrong
  * @rival: the other call, for DOUBT_RIVAL
  * @nr_places: the number of @places; 0 if the call ends a turn wherever it is made
@@ -88,8 +88,8 @@ struct loop {
 	u64 outer_place;
 };
 
-/* For a sleep in its call. @place is 0 if unknown. */
-bool loop_has_place(const struct loop *loop, u64 place);
+/* Whether this sleep ends a turn. @place is 0 if unknown. */
+bool loop_waits_in(const struct loop *loop, u32 call, u64 place);
 
 /* Whether a thread that leaves its CPU like this may be waiting for work. */
 static inline bool is_idle_sleep(const struct task_switch *change)
@@ -105,5 +105,7 @@ void thread_waits_note_lock(struct thread_waits *waits);
 void thread_waits_free(struct thread_waits *waits);
 /* @life_ns is the time in which the thread made them. */
 struct loop loop_choose(const struct thread_waits *waits, u64 life_ns);
+/* For Go's threads, which wait for work in several calls, and never for a goroutine's lock. */
+struct loop loop_round_any_wait(const struct thread_waits *waits, u64 life_ns);
 
 #endif

@@ -54,7 +54,7 @@ static void add_thread(struct loop_follower *follower, const struct task *task, 
 	if (!trace->loops.call)
 		loop->wait = survey_loop(trace->loops.survey, task);
 	match_call(trace, loop, first_call);
-	loop->is_waiting = first_call != CALL_NONE && first_call == loop->wait.call;
+	loop->is_waiting = loop_waits_in(&loop->wait, first_call, 0);
 }
 
 /* Returns NULL for a task whose turns nobody wants. */

@@ -16,7 +16,7 @@ void loop_source_enter(struct pass_builder *builder, struct loop_thread *loop, u
 {
 	struct open_pass *turn;
 
-	if (call != loop->wait.call || call == NO_LOOP || !loop_has_place(&loop->wait, place))
+	if (!loop_waits_in(&loop->wait, call, place))
 		return;
 	turn = cut_at(builder, edge);
 	if (turn)

@@ -29,13 +29,14 @@ struct surveyed {
 	bool has_woken;
 };
 
-/* @threads goes by the tasks' numbers, and @marked by process. */
+/* @threads goes by the tasks' numbers, and @marked and @in_go by process. */
 struct survey {
 	struct listener listener;
 	struct trace *trace;
 	struct surveyed **threads;
 	size_t nr;
 	struct map marked;
+	struct map in_go;
 };
 
 static struct survey *to_survey(struct listener *listener)
@@ -98,14 +99,19 @@ static void on_wakeup(struct listener *listener, const struct task_wakeup *wakeu
 static void on_stack(struct listener *listener, struct stack_event *event)
 {
 	struct survey *survey = to_survey(listener);
+	const struct stack *stack;
 	struct surveyed *thread;
 
 	if (entry_is_sample(event->entry))
 		return;
 	thread = see_awake(survey, event->task, event->time);
-	if (thread->has_woken && thread_waits_may_be_lock(&thread->waits) &&
-	    stack_waits_for_lock(stack_of(survey->trace, event)))
+	if (!thread->has_woken || !thread_waits_may_be_lock(&thread->waits))
+		return;
+	stack = stack_of(survey->trace, event);
+	if (stack_waits_in(stack, ROLE_LOCK))
 		thread_waits_note_lock(&thread->waits);
+	if (stack_waits_in(stack, ROLE_GO_PARK))
+		map_get(&survey->in_go, event->task->tgid, 0, 1);
 }
 
 static void note_marked(struct survey *survey, const struct pass_edge *edge)
@@ -166,10 +172,14 @@ struct loop survey_loop(const struct survey *survey, const struct task *task)
 {
 	const struct task *known = find_surveyed(survey, task);
 	const struct surveyed *thread = NULL;
+	u64 life_ns;
 
 	if (known && known->pid && known->number < survey->nr)
 		thread = survey->threads[known->number];
 	if (!thread || survey_is_marked(survey, task) || text_is(*known->comm, "ctrtrace"))
 		return (struct loop){ NO_LOOP };
-	return loop_choose(&thread->waits, thread->last - thread->first - thread->stalled_ns);
+	life_ns = thread->last - thread->first - thread->stalled_ns;
+	if (map_find(&survey->in_go, known->tgid, 0))
+		return loop_round_any_wait(&thread->waits, life_ns);
+	return loop_choose(&thread->waits, life_ns);
 }

@@ -15,7 +15,7 @@ static const char * const runtime_functions[] = {
 	"sem_*", "futex_*", "syscall", "sleep", "usleep", "nanosleep", "malloc", "calloc",
 	"realloc", "free", "sysmalloc", "memcpy", "memmove", "memset", "fflush", "fwrite", "fread",
 	"fgets", "fclose", "new_do_write", "operator new*", "operator delete*", "std::*", "core::*",
-	"alloc::*", "runtime.*", "syscall.*", "sync.*", NULL
+	"alloc::*", "runtime.*", "syscall.*", "sync.*", "internal/*", "runtime/internal/*", NULL
 };
 
 static const char * const lock_functions[] = {
@@ -66,6 +66,8 @@ u32 roles_of(const struct stack_frame *frame)
 		return ROLE_KERNEL | kernel_roles(name);
 	if (is_among(name, lock_functions))
 		return ROLE_PLUMBING | ROLE_LOCK;
+	if (name && text_begins(*name, "runtime.futex"))
+		return ROLE_PLUMBING | ROLE_GO_PARK;
 	if (is_among(frame->file->name, runtime_files) || is_among(name, runtime_functions) ||
 	    (name && call_exists(name->s)))
 		return ROLE_PLUMBING;

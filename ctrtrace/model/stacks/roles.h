@@ -11,6 +11,7 @@ enum role {
 	ROLE_LOCK	= BIT(2),	/* a sleep in it is a wait for a program's lock */
 	ROLE_STALL	= BIT(3),	/* it says what the kernel held a task up for */
 	ROLE_SCHEDULER	= BIT(4),	/* all that it calls is plumbing */
+	ROLE_GO_PARK	= BIT(5),	/* Go's scheduler has no work for the thread */
 };
 
 /* Returns a mask of enum role. */

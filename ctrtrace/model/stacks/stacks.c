@@ -146,10 +146,10 @@ const struct stack *stack_by_number(const struct trace *trace, u32 number)
 	return trace->stacks->all.entries[number].value;
 }
 
-bool stack_waits_for_lock(const struct stack *stack)
+bool stack_waits_in(const struct stack *stack, enum role role)
 {
 	for (; stack && stack->function->roles; stack = stack->caller)
-		if (stack->function->roles & ROLE_LOCK)
+		if (stack->function->roles & role)
 			return true;
 	return false;
 }

@@ -33,8 +33,8 @@ struct stack {
 /* Returns NULL if nothing is known of it. */
 const struct stack *stack_of(struct trace *trace, struct stack_event *event);
 const struct stack *stack_by_number(const struct trace *trace, u32 number);
-/* Whether it is asleep for a lock of the program's. */
-bool stack_waits_for_lock(const struct stack *stack);
+/* Whether a function with this role is among those that put the program's own code to sleep. */
+bool stack_waits_in(const struct stack *stack, enum role role);
 
 /* Its name, or else that of its file. */
 static inline struct text function_label(const struct function *function)

@@ -119,7 +119,7 @@ static void say_blocked(struct sentence *sentence, const struct reason *reason,
 	const char *call = reason_call(reason);
 	const struct actor *waker = reason->actor;
 
-	if (stack_waits_for_lock(code->stack) && waker && waker->kind == ACTOR_THREAD) {
+	if (stack_waits_in(code->stack, ROLE_LOCK) && waker && waker->kind == ACTOR_THREAD) {
 		say(sentence, "waited for a lock");
 		say_code(sentence, " in ", code);
 		say_actor(sentence, ", held by ", waker);
