@@ -16,6 +16,7 @@
  * @is_stalled: it is in an uninterruptible sleep, as for I/O or memory
  * @stalled_ns: its time in those, which makes it no busier
  * @has_woken: its last wait was such a sleep, with a place
+ * @is_monitor: it only watches a runtime's other threads, so nobody waits for its turns
  */
 struct surveyed {
 	struct thread_waits waits;
@@ -27,6 +28,7 @@ struct surveyed {
 	bool is_stalled;
 	u64 stalled_ns;
 	bool has_woken;
+	bool is_monitor;
 };
 
 /* @threads goes by the tasks' numbers, and @marked and @in_go by process. */
@@ -112,6 +114,7 @@ static void on_stack(struct listener *listener, struct stack_event *event)
 		thread_waits_note_lock(&thread->waits);
 	if (stack_waits_in(stack, ROLE_GO_PARK))
 		map_get(&survey->in_go, event->task->tgid, 0, 1);
+	thread->is_monitor |= stack_waits_in(stack, ROLE_GO_MONITOR);
 }
 
 static void note_marked(struct survey *survey, const struct pass_edge *edge)
@@ -176,7 +179,8 @@ struct loop survey_loop(const struct survey *survey, const struct task *task)
 
 	if (known && known->pid && known->number < survey->nr)
 		thread = survey->threads[known->number];
-	if (!thread || survey_is_marked(survey, task) || text_is(*known->comm, "ctrtrace"))
+	if (!thread || thread->is_monitor || survey_is_marked(survey, task) ||
+	    text_is(*known->comm, "ctrtrace"))
 		return (struct loop){ NO_LOOP };
 	life_ns = thread->last - thread->first - thread->stalled_ns;
 	if (map_find(&survey->in_go, known->tgid, 0))

@@ -68,6 +68,8 @@ u32 roles_of(const struct stack_frame *frame)
 		return ROLE_PLUMBING | ROLE_LOCK;
 	if (name && text_begins(*name, "runtime.futex"))
 		return ROLE_PLUMBING | ROLE_GO_PARK;
+	if (name && text_is(*name, "runtime.sysmon"))
+		return ROLE_PLUMBING | ROLE_GO_MONITOR;
 	if (is_among(frame->file->name, runtime_files) || is_among(name, runtime_functions) ||
 	    (name && call_exists(name->s)))
 		return ROLE_PLUMBING;

@@ -12,6 +12,7 @@ enum role {
 	ROLE_STALL	= BIT(3),	/* it says what the kernel held a task up for */
 	ROLE_SCHEDULER	= BIT(4),	/* all that it calls is plumbing */
 	ROLE_GO_PARK	= BIT(5),	/* Go's scheduler has no work for the thread */
+	ROLE_GO_MONITOR	= BIT(6),	/* the thread is Go's own, and never runs the program */
 };
 
 /* Returns a mask of enum role. */
