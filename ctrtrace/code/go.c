@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include <endian.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "code/go.h"
 
@@ -19,6 +21,23 @@
 /* An entry of the index has where a function begins, and then where its _func is. */
 #define ENTRY_SIZE	8
 #define ENTRY_FUNCTION	4
+
+bool thread_is_go(int pid)
+{
+	struct object program = {};
+	char path[32];
+	bool is_go;
+	int fd;
+
+	sprintf(path, "/proc/%d/exe", pid);
+	fd = open_regular(path);
+	if (fd < 0)
+		return false;
+	is_go = object_read(&program, fd) && object_is_go(&program);
+	elf_end(program.elf);
+	close(fd);
+	return is_go;
+}
 
 static struct text section_of(const struct object *object, const char *name)
 {

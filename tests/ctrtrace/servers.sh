@@ -84,6 +84,8 @@ check 'nginx: one large page' leads nginx 'nginx, between calls to epoll_pwait' 
 check 'python3: one large job' leads python 'python3, between calls to read' '.cause == "work"'
 check 'gojq: one large job, with its callers and their names' leads go 'gojq[^,]*, between sleeps' \
 	'.cause == "work" and (.code | test("gojq")) and any(.stack[]; endswith("cli.(*cli).process"))'
+check 'gojq: --when fires for that, and for no parked thread' leads when-go 'gojq[^,]*, between sleeps' \
+	'.cause == "work"'
 check 'cyclictest: a rival' leads cyclictest 'cyclictest[^,]*, between calls to clock_nanosleep' \
 	'.cause == "preempted" and .by == "seq"'
 finish

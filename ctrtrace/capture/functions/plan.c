@@ -7,6 +7,7 @@
 #include "code/arm64.h"
 #include "code/callers.h"
 #include "code/exits.h"
+#include "code/go.h"
 
 #define MAX_PARTS	8
 /* Each probe takes time to set. With more callers, some calls end at their tail call. */
@@ -99,7 +100,7 @@ static void check_entry(const struct planner *planner, const struct symbol *symb
 		refuse(planner, "the kernel cannot probe its first instruction");
 	if (!branches_to_entry(parts, nr))
 		return;
-	if (object_section(planner->object, ".go.buildinfo"))
+	if (object_is_go(planner->object))
 		refuse(planner,
 		       "Go moves a call between stacks and threads, and may begin it anew");
 	refuse(planner, "its first instruction is in a loop, so a call cannot be told from a turn");

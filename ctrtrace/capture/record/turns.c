@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 
 #include "capture/record/turns.h"
+#include "code/go.h"
 #include "model/loops/source.h"
 
 /**
@@ -11,6 +12,8 @@
  * @call: that of its present sleep, or CALL_NONE
  * @place: its place, or 0
  * @since: when it began
+ * @has_used_futex: it has slept in that call, which is where Go parks a thread
+ * @is_go: its program was then seen to be in Go
  */
 struct looping_thread {
 	struct loop_thread loop;
@@ -19,6 +22,8 @@ struct looping_thread {
 	u32 call;
 	u64 place;
 	u64 since;
+	bool has_used_futex;
+	bool is_go;
 };
 
 u32 turns_kinds(const struct turns *turns)
@@ -58,12 +63,18 @@ static void put_call(struct turns *turns, const struct scanned *event)
 
 static void wake(struct turns *turns, struct looping_thread *thread, const struct pass_edge *edge)
 {
+	u64 life_ns = edge->time - thread->first;
 	struct loop loop;
 
 	if (thread->call == CALL_NONE)
 		return;
 	thread_waits_add(&thread->waits, thread->call, thread->place, edge->time - thread->since);
-	loop = loop_choose(&thread->waits, edge->time - thread->first);
+	if (!thread->has_used_futex && call_is_named(thread->call, "futex")) {
+		thread->has_used_futex = true;
+		thread->is_go = thread_is_go(edge->pid);
+	}
+	loop = thread->is_go ? loop_round_any_wait(&thread->waits, life_ns) :
+			       loop_choose(&thread->waits, life_ns);
 	if (loop.call != thread->loop.wait.call || loop.nr_places != thread->loop.wait.nr_places ||
 	    memcmp(loop.places, thread->loop.wait.places, sizeof(loop.places))) {
 		loop_source_stop(turns->builder, &thread->loop, edge);
