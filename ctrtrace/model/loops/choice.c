@@ -236,7 +236,9 @@ static void add_places(struct loop *loop, const struct wait_table *table,
 /* Deep in a turn, a program may use its loop's call again, as PostgreSQL does for its locks. */
 static void add_event_places(struct loop *loop, const struct wait_table *events, u64 nr_sleeps)
 {
-	for (const struct wait_call *usual = events->at; usual < events->at + events->nr; usual++) {
+	for (u32 i = 0; i < events->nr; i++) {
+		const struct wait_call *usual = &events->at[i];
+
 		if (usual->call != loop->call || 2 * usual->nr <= nr_sleeps)
 			continue;
 		loop->outer_place = usual->place;
@@ -286,9 +288,9 @@ struct loop loop_round_any_wait(const struct thread_waits *waits, u64 life_ns)
 	const struct wait_table *table = &waits->calls;
 	u64 nr = 0, ns = 0;
 
-	for (const struct wait_call *wait = table->at; wait < table->at + table->nr; wait++) {
-		nr += wait->weight ? wait->nr : 0;
-		ns += wait->weight ? wait->ns : 0;
+	for (u32 i = 0; i < table->nr; i++) {
+		nr += table->at[i].weight ? table->at[i].nr : 0;
+		ns += table->at[i].weight ? table->at[i].ns : 0;
 	}
 	if (nr < LEAST_EVENT_SLEEPS || ns < life_ns / LEAST_IDLE_PART)
 		return (struct loop){ NO_LOOP };
