@@ -183,9 +183,12 @@ terminators() {
 		from_stdin 'region("a").count == 2 and .warnings == []' --by region
 }
 
-# The input never ends, so only a prompt failure does.
+# The input never ends, so only a prompt failure does. With the loop named, it is read once, and not copied.
 full_disk() {
-	refuses 'No space left' timeout 20 ctrtrace timeline -o /dev/full - < <(yes "$(on 0 7 7 1)")
+	local output status=0
+
+	output=$(timeout 20 ctrtrace timeline --loop read -o /dev/full - 2>&1 < <(yes "$(on 0 7 7 1)")) || status=$?
+	same "$status $output" '1 ctrtrace: cannot write /dev/full: No space left on device'
 }
 
 leaves_no_partial_file() {

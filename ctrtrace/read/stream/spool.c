@@ -54,7 +54,7 @@ int spool(struct unpack *input, struct text head, u64 *size)
 			die_of_directory(input, directory);
 		*size += put;
 		if (*size > (u64)MAX_SPOOL_MIB << 20)
-			die("%s holds a trace.dat of over %d MiB; save it as a plain file first",
+			die("%s would need a copy of over %d MiB; save it as a plain file first",
 			    input->path, MAX_SPOOL_MIB);
 		left = text_after(left, put);
 		if (!left.len)
