@@ -10,7 +10,8 @@
 objects() {
 	touched_files "$top"/patches/*.patch | sed -n '/^tools\//d; s/\.c$/.o/p' | {
 		if [ "$ARCH" = arm ]; then
-			sed 's|^arch/arm64|arch/arm/kernel/../../arm64|'
+			# Only arm64 has probes on functions.
+			sed '/log\/functions/d; s|^arch/arm64|arch/arm/kernel/../../arm64|'
 		else
 			grep -v arm_v7
 		fi
