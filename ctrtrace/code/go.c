@@ -27,15 +27,13 @@ bool thread_is_go(int pid)
 	struct object program = {};
 	char path[32];
 	bool is_go;
-	int fd;
 
 	sprintf(path, "/proc/%d/exe", pid);
-	fd = open_regular(path);
-	if (fd < 0)
+	if (!object_open(&program, path))
 		return false;
-	is_go = object_read(&program, fd) && object_is_go(&program);
+	is_go = object_is_go(&program);
 	elf_end(program.elf);
-	close(fd);
+	close(program.fd);
 	return is_go;
 }
 

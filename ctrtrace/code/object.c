@@ -31,7 +31,7 @@ bool object_read(struct object *object, int fd)
 	return false;
 }
 
-static bool open_elf(struct object *object, const char *file)
+bool object_open(struct object *object, const char *file)
 {
 	int fd = open_regular(file);
 
@@ -50,7 +50,7 @@ struct object *objects_add(struct objects *objects, const char *file, const char
 		if (objects->at[i]->status.st_dev == new.status.st_dev &&
 		    objects->at[i]->status.st_ino == new.status.st_ino)
 			return objects->at[i];
-	if (!open_elf(&new, file))
+	if (!object_open(&new, file))
 		return NULL;
 
 	new.path = text_dup(text_of(path));
@@ -110,7 +110,7 @@ bool object_open_debug(struct object *debug, const char *root, const char *build
 	for (size_t i = 0; i < (*root ? ARRAY_SIZE(places) : 1) && strlen(build_id) > 2; i++) {
 		snprintf(path, sizeof(path), "%s%s/.build-id/%.2s/%s.debug", root, places[i],
 			 build_id, build_id + 2);
-		if (!open_elf(debug, path))
+		if (!object_open(debug, path))
 			continue;
 		object_build_id(debug, found);
 		if (!strcmp(found, build_id))

@@ -49,6 +49,8 @@ typedef void (*symbol_fn)(const struct symbol *symbol, void *data);
 bool object_read(struct object *object, int fd);
 /* Returns -1 unless it is a regular file: opening a device or a pipe could block, or act. */
 int open_regular(const char *file);
+/* Returns false unless @file is an ELF file that can be read. */
+bool object_open(struct object *object, const char *file);
 /* Opens @file, which goes by @path. Returns NULL unless it is an ELF file that can be read. */
 struct object *objects_add(struct objects *objects, const char *file, const char *path);
 
